@@ -1,0 +1,1 @@
+"""Corrects Ukrainian grammar, in the process (`engine`) or over gRPC (`client`)."""

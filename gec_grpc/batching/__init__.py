@@ -1,0 +1,1 @@
+"""Batching across requests, and admission."""

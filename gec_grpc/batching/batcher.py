@@ -1,0 +1,100 @@
+"""Worker threads that run whatever is waiting, with no timer."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import InvalidStateError
+from contextlib import suppress
+from typing import Generic
+
+from gec_grpc import metrics
+from gec_grpc.batching.scheduler import Item, Job, Result, Scheduler
+from gec_grpc.errors import DeadlineExceededError, UnavailableError
+
+
+class Batcher(Generic[Item, Result]):
+    def __init__(
+        self, process: Callable[[list[Item]], list[Result]], workers: int, batch_tokens: int
+    ) -> None:
+        self._process = process
+        self._scheduler: Scheduler[Item, Result] = Scheduler(batch_tokens)
+        self._changed = threading.Condition()
+        self._closed = False
+        self._workers = [
+            threading.Thread(target=self._work, name=f"gec-worker-{i}", daemon=True)
+            for i in range(workers)
+        ]
+        for worker in self._workers:
+            worker.start()
+
+    def submit(self, job: Job[Item, Result]) -> None:
+        """Queue a job. Cancelling its future drops what has not started."""
+        with self._changed:
+            if self._closed:
+                raise UnavailableError("the engine is closed")
+            if not job.items:
+                job.future.set_result([])
+                return
+            job.queued_at = time.monotonic()
+            self._scheduler.add(job)
+            metrics.QUEUE_SENTENCES.set(self._scheduler.waiting)
+            self._changed.notify()
+
+    def close(self) -> None:
+        """Finish what is queued, and stop."""
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+        for worker in self._workers:
+            worker.join()
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._scheduler.waiting or self._closed)
+                if not self._scheduler.waiting:
+                    return
+                batch = self._scheduler.next_batch(time.monotonic())
+                dropped, self._scheduler.dropped = self._scheduler.dropped, []
+                metrics.QUEUE_SENTENCES.set(self._scheduler.waiting)
+                if self._scheduler.waiting:
+                    self._changed.notify()
+            for job in dropped:
+                expired = job.deadline <= time.monotonic()
+                metrics.QUEUE_DROPPED.labels("expired" if expired else "cancelled").inc(
+                    len(job.waiting)
+                )
+                _fail(job, DeadlineExceededError("the deadline passed in the queue"))
+            if batch:
+                self._run(batch)
+
+    def _run(self, batch: list[tuple[Job[Item, Result], int]]) -> None:
+        metrics.BATCH_SENTENCES.observe(len(batch))
+        metrics.BATCH_TOKENS.observe(len(batch) * max(job.lengths[i] for job, i in batch))
+        for job, _ in batch:
+            if (queued_at := job.queued_at) is not None:
+                job.queued_at = None
+                metrics.QUEUE_WAIT.observe(time.monotonic() - queued_at)
+        self._deliver(batch)
+
+    def _deliver(self, batch: list[tuple[Job[Item, Result], int]]) -> None:
+        try:
+            results = self._process([job.items[index] for job, index in batch])
+        except Exception as error:
+            if len(batch) == 1:
+                _fail(batch[0][0], error)
+            else:
+                # One bad item must not fail the requests that shared its batch.
+                for entry in batch:
+                    self._deliver([entry])
+            return
+        for (job, index), result in zip(batch, results, strict=True):
+            job.results[index] = result
+            if len(job.results) == len(job.items):
+                with suppress(InvalidStateError):  # the caller has gone
+                    job.future.set_result([job.results[i] for i in range(len(job.items))])
+
+
+def _fail(job: Job[Item, Result], error: Exception) -> None:
+    with suppress(InvalidStateError):
+        job.future.set_exception(error)

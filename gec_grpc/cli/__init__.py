@@ -1,0 +1,1 @@
+"""The `gec-grpc` command."""

@@ -1,0 +1,89 @@
+"""Settings: flags over `GEC_*` variables over the config file over defaults."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from gec_grpc.errors import ConfigError
+
+Stage = Literal["spelling", "rules", "tagger"]
+Port = Annotated[int, Meta(ge=0, le=65_535)]
+_PREFIX = "GEC_"
+_T = TypeVar("_T")
+
+
+class Profile(Struct, frozen=True, forbid_unknown_fields=True):
+    stages: Annotated[tuple[Stage, ...], Meta(min_length=1)] = ("spelling", "rules", "tagger")
+    tagger: str = ""  # a model folder; empty means the shipped one
+    word_lists: tuple[str, ...] = ()
+    rule_files: tuple[str, ...] = ()
+    disabled_rules: tuple[str, ...] = ()
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    host: Annotated[str, Meta(min_length=1)] = "127.0.0.1"
+    port: Port = 50_051
+    metrics_port: Port = 9_464
+    threads: Annotated[int, Meta(ge=0)] = 0  # 0 means one per core
+    batch_tokens: Annotated[int, Meta(ge=1)] = 320
+    queue_seconds: Annotated[float, Meta(gt=0)] = 10.0
+    cache_megabytes: Annotated[int, Meta(ge=0)] = 48
+    profiles: dict[str, Profile] = {}
+
+
+def read_text(path: Path | str) -> str:
+    """A UTF-8 file that the user named, without its BOM."""
+    try:
+        return Path(path).read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise ConfigError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise ConfigError(f"{path} is not UTF-8; save it as UTF-8") from None
+
+
+def read_toml(path: Path | str, kind: type[_T]) -> _T:
+    try:
+        return msgspec.convert(tomllib.loads(read_text(path)), kind)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise ConfigError(f"{path}: {error}") from None
+
+
+def load_settings(
+    config: str | None, flags: Mapping[str, object], environ: Mapping[str, str] = os.environ
+) -> Settings:
+    variables = {name: value for name, value in environ.items() if name.startswith(_PREFIX)}
+    variables.pop(f"{_PREFIX}CONFIG", None)
+    config = config or environ.get(f"{_PREFIX}CONFIG")
+    values: dict[str, Any] = {}
+    if config:
+        values = msgspec.structs.asdict(read_toml(config, Settings))
+        folder = Path(config).parent
+        values["profiles"] = {name: _anchor(p, folder) for name, p in values["profiles"].items()}
+    for name, value in variables.items():
+        setting = name.removeprefix(_PREFIX).lower()
+        if setting not in Settings.__struct_fields__:
+            raise ConfigError(f"unknown setting {name}")
+        try:
+            values[setting] = msgspec.json.decode(value) if setting == "profiles" else value
+        except msgspec.DecodeError as error:
+            raise ConfigError(f"{name}: {error}") from None
+    values |= {name: value for name, value in flags.items() if value is not None}
+    try:
+        return msgspec.convert(values, Settings, strict=False)
+    except msgspec.ValidationError as error:
+        raise ConfigError(f"bad setting: {error}") from None
+
+
+def _anchor(profile: Profile, folder: Path) -> Profile:
+    """Paths in a config file are relative to that file."""
+    return msgspec.structs.replace(
+        profile,
+        tagger=profile.tagger and str(folder / profile.tagger),
+        word_lists=tuple(str(folder / path) for path in profile.word_lists),
+        rule_files=tuple(str(folder / path) for path in profile.rule_files),
+    )

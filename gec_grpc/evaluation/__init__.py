@@ -1,0 +1,1 @@
+"""Scores of the served pipeline on a corpus."""

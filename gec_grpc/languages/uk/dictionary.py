@@ -1,0 +1,31 @@
+"""The Ukrainian Hunspell dictionary, and word frequencies."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from dawg import IntDAWG
+from hunspell import Hunspell
+
+_FOLDER = Path(__file__).parent / "lexicons"
+# Hunspell refuses longer words, and no Ukrainian word comes close.
+MAX_WORD_LENGTH = 48
+
+
+@cache
+def _hunspell() -> Hunspell:
+    return Hunspell("uk_UA", hunspell_data_dir=str(_FOLDER))
+
+
+@cache
+def frequencies() -> IntDAWG:
+    """A hundred times the Zipf frequency of lower-case words, misspelt ones included."""
+    return IntDAWG().load(str(_FOLDER / "frequencies.dawg"))
+
+
+@lru_cache(maxsize=100_000)
+def _lookup(word: str) -> bool:
+    return bool(_hunspell().spell(word))
+
+
+def is_spelled(word: str) -> bool:
+    return len(word) <= MAX_WORD_LENGTH and _lookup(word)

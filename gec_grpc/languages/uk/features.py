@@ -1,0 +1,36 @@
+"""What the dictionaries and the sounds of a word tell the tagger."""
+
+import re
+
+from gec_grpc.languages.uk.dictionary import is_spelled
+from gec_grpc.languages.uk.morphology import readings
+
+VOWELS = "аеєиіїоуюя"
+_ONSETS = re.compile(
+    rf"(?P<iotated>[єїюяй])|(?P<vowel>[{VOWELS}])|(?P<labial>[вф]|[схтдзц]в|льв|сф)"
+    rf"|(?P<sibilant>[зсшщжчц])|(?P<cluster>[б-ь]ь?[^{VOWELS}'ь])|(?P<consonant>[б-ьґ])"
+)
+_KINDS = frozenset({"anim", "Name", "Surn", "Patr", "pssv", "actv", "infn", "Impe", "subord"})
+
+
+def describe(word: str) -> tuple[list[str], list[str]]:
+    """The coarse and the fine features of a word. Changing them needs a new model."""
+    lower = word.lower()
+    onset = _ONSETS.match(lower)
+    if onset is None:
+        return [], []
+    found = readings(lower) or readings(lower.rpartition("-")[2])
+    grammars = [r.grammar for r in found if not r.grammar.marginal] or [r.grammar for r in found]
+    coarse = {f"onset:{onset.lastgroup}", *(grammar.pos or "OTHER" for grammar in grammars)}
+    if lower[-1] in VOWELS:
+        coarse.add("open")
+    if not is_spelled(word):
+        coarse.add("unlisted")
+    fine: set[str] = set()
+    for grammar in grammars:
+        fine |= grammar.grammemes & _KINDS
+        if grammar.case:
+            fine |= {grammar.case, grammar.gender, f"{grammar.case}.{grammar.gender}"}
+        else:
+            fine |= {grammar.slot, *grammar.slot.split(".")}
+    return sorted(coarse), sorted(fine - {""})

@@ -1,0 +1,88 @@
+"""Readings and inflected forms of Ukrainian words, from pymorphy3's dictionary."""
+
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from pymorphy3 import MorphAnalyzer
+from pymorphy3.units import DictionaryAnalyzer
+
+CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct", "voct")
+GENDERS = ("masc", "femn", "neut")
+PERSONS = ("1per", "2per", "3per")
+_MARGINAL = frozenset({"Infr", "Arch", "Dist", "Slng", "alt"})
+_PARTS_OF_SPEECH = ("NOUN", "ADJF", "VERB", "NPRO", "NUMR", "GRND", "ADVB", "CONJ", "PRCL", "PREP")
+_MOODS = ("past", "pres", "futr", "impr")
+
+
+class Grammar(NamedTuple):
+    """One dictionary tag. Empty strings stand for what does not apply."""
+
+    pos: str
+    case: str
+    gender: str  # "plur" in the plural, where Ukrainian has no gender
+    person: str
+    grammemes: frozenset[str]
+    slot: str  # the cell of the paradigm, such as "gent.femn" or "pres.3per.sing"
+    marginal: bool
+
+
+class Reading(NamedTuple):
+    lemma: str
+    grammar: Grammar
+    parse: Any
+
+
+@cache
+def _analyzer() -> MorphAnalyzer:
+    # No guessing: an unknown word must stay unknown.
+    return MorphAnalyzer(lang="uk", units=[DictionaryAnalyzer()], char_substitutes={})
+
+
+@cache
+def _grammar(tag: Any) -> Grammar:
+    grammemes = frozenset(tag.grammemes)
+
+    def first(choices: tuple[str, ...]) -> str:
+        return next((choice for choice in choices if choice in grammemes), "")
+
+    pos, case, person = first(_PARTS_OF_SPEECH), first(CASES), first(PERSONS)
+    gender = first(("plur", *GENDERS))
+    number = "plur" if gender == "plur" else "sing"
+    if case:
+        slot = f"{case}.{number if pos == 'NOUN' else gender or number}"
+    elif mood := first(_MOODS):
+        slot = f"{mood}.{person}.{number}" if person else f"{mood}.{gender}"
+    else:
+        slot = ""
+    return Grammar(pos, case, gender, person, grammemes, slot, bool(grammemes & _MARGINAL))
+
+
+@lru_cache(maxsize=40_000)
+def readings(word: str) -> tuple[Reading, ...]:
+    """Every reading of a lower-case word, standard ones first."""
+    found = [Reading(p.normal_form, _grammar(p.tag), p) for p in _analyzer().parse(word)]
+    return tuple(sorted(found, key=lambda reading: reading.grammar.marginal))
+
+
+def paradigm(reading: Reading) -> list[tuple[str, Grammar]]:
+    """The standard forms of a reading's word."""
+    forms = [(form.word, _grammar(form.tag)) for form in reading.parse.lexeme]
+    return [form for form in forms if not form[1].marginal]
+
+
+@lru_cache(maxsize=4_000)
+def inflections(word: str) -> dict[str, str]:
+    """The form that a lower-case word takes in each slot."""
+    forms: dict[str, str] = {}
+    lexemes: dict[tuple[str, str], Reading] = {}
+    for reading in readings(word):
+        lexemes.setdefault((reading.lemma, reading.grammar.pos), reading)
+    for reading in lexemes.values():
+        for form, grammar in paradigm(reading):
+            if grammar.slot and form.endswith(("ся", "сь")) == word.endswith(("ся", "сь")):
+                forms.setdefault(grammar.slot, form)
+    return forms
+
+
+def lemmas(word: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(reading.lemma for reading in readings(word)))

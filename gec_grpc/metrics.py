@@ -1,0 +1,24 @@
+"""Prometheus metrics. No label ever holds anything that a caller sent."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
+_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024)
+
+REQUESTS = Counter("gec_requests", "Requests and stream items, by status", ["method", "code"])
+REQUEST_SECONDS = Histogram("gec_request_seconds", "Time to answer", ["method"], buckets=_SECONDS)
+SENTENCES = Counter("gec_sentences", "Sentences, by whether the cache held them", ["cache"])
+EDITS = Counter("gec_edits", "Edits returned", ["stage", "category"])
+
+QUEUE_SECONDS = Gauge("gec_queue_work_seconds", "Estimated time to finish the admitted work")
+QUEUE_SENTENCES = Gauge("gec_queue_sentences", "Sentences waiting for a batch")
+QUEUE_WAIT = Histogram("gec_queue_wait_seconds", "Wait for a first batch", buckets=_SECONDS)
+QUEUE_DROPPED = Counter("gec_queue_dropped_sentences", "Sentences dropped unchecked", ["reason"])
+
+BATCH_SENTENCES = Histogram("gec_batch_sentences", "Sentences in a batch", buckets=_SIZES)
+BATCH_TOKENS = Histogram("gec_batch_tokens", "Padded tokens in a batch", buckets=_SIZES)
+
+STAGE_SECONDS = Histogram("gec_stage_seconds", "Time in a stage", ["stage"], buckets=_SECONDS)
+STAGE_FAILURES = Counter("gec_stage_failures", "Sentences that a stage raised on", ["stage"])
+RULE_FAILURES = Counter("gec_rule_failures", "Sentences that a rule raised on", ["rule_id"])
+TAGGER_PASSES = Counter("gec_tagger_passes", "Sentences given to the tagger, by round", ["round"])

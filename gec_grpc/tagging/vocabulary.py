@@ -1,0 +1,82 @@
+"""From tokens to the encoder's input.
+
+A token is one position wherever the vocabulary has its form or its lemma, which makes sentences
+a quarter shorter than in subword pieces. What a lemma loses (case, gender, capitals) returns as
+the token type: an index into a table of feature sets. Other tokens fall back to pieces.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from sentencepiece import SentencePieceProcessor
+
+from gec_grpc.backends.encoder import Encoded
+from gec_grpc.languages.lexicon import Lexicon
+from gec_grpc.text.tokens import Token
+
+PIECES_FILE = "pieces.model"
+VOCABULARY_FILE = "words.json"
+WORD_START = "▁"
+# Ids of SentencePiece's own symbols.
+UNKNOWN, BEGIN, END = 0, 1, 2
+_MAX_TOKEN_LENGTH = 64
+
+
+def feature_sets(token: str, glued: bool, lexicon: Lexicon) -> tuple[str, str]:
+    """A token's full set of features, and the coarse set that stands in for a rare one."""
+    coarse, fine = lexicon.describe(token)
+    if token[0].isupper():
+        coarse.append("upper" if len(token) > 1 and token.isupper() else "title")
+    if token[0].isdigit():
+        coarse.append("digits")
+    elif token.isascii() and token[0].isalpha():
+        coarse.append("latin")
+    if glued:
+        coarse.append("glued")
+    return " ".join(coarse + fine), " ".join(coarse)
+
+
+def glued_flags(tokens: Sequence[Token]) -> list[bool]:
+    """Whether each token follows the one before it with no space."""
+    return [i > 0 and tokens[i - 1].end == token.start for i, token in enumerate(tokens)]
+
+
+class Vocabulary:
+    def __init__(self, folder: Path, lexicon: Lexicon) -> None:
+        stored = json.loads((folder / VOCABULARY_FILE).read_bytes())
+        self.pieces = SentencePieceProcessor(model_file=str(folder / PIECES_FILE))
+        self.words = {word: len(self.pieces) + i for i, word in enumerate(stored["words"])}
+        self.types = {features: i for i, features in enumerate(stored["types"])}
+        self.word_tags: list[str] = stored["word_tags"]
+        self.gap_tags: list[str] = stored["gap_tags"]
+        self.max_pieces: int = stored["max_pieces"]
+        self._lexicon = lexicon
+        self._encode_token = lru_cache(maxsize=100_000)(self._encode_uncached)
+
+    def __len__(self) -> int:
+        return len(self.pieces) + len(self.words)
+
+    def encode(self, tokens: Sequence[Token]) -> Encoded:
+        ids, types, anchors = [BEGIN], [0], [0]
+        for token, glued in zip(tokens, glued_flags(tokens), strict=True):
+            token_ids, token_type = self._encode_token(token.text[:_MAX_TOKEN_LENGTH], glued)
+            anchors.append(len(ids))
+            ids += token_ids
+            types += [token_type] * len(token_ids)
+        return Encoded([*ids, END], [*types, 0], [*anchors, len(ids)])
+
+    def _encode_uncached(self, token: str, glued: bool) -> tuple[tuple[int, ...], int]:
+        full, coarse = feature_sets(token, glued, self._lexicon)
+        token_type = self.types.get(full, self.types.get(coarse, 0))
+        lower = token.lower()
+        for key in (lower, *self._lexicon.lemmas(lower)):
+            if key in self.words:
+                return (self.words[key],), token_type
+        bare = self.pieces.piece_to_id(WORD_START)
+        pieces = self.pieces.encode(token.capitalize() if token.isupper() else token)
+        ids = [piece for piece in pieces if piece != bare] or [UNKNOWN]
+        if len(ids) > self.max_pieces:
+            ids = [*ids[: self.max_pieces - 1], ids[-1]]
+        return tuple(ids), token_type

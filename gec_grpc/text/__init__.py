@@ -1,0 +1,1 @@
+"""Language-neutral text handling: tokens, edits, offsets and alignment."""

@@ -1,0 +1,42 @@
+"""The one tokeniser, used by training, serving and evaluation."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+_TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|\w+(?:['-]\w+)*|\.{2,}|-{2,}|\S")
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def tokenize(text: str, atoms: Sequence[Span] = ()) -> list[Token]:
+    """Split normalised text. Each of the sorted, disjoint `atoms` stays one token."""
+    tokens: list[Token] = []
+    position = 0
+    for start, end in (*atoms, (len(text), len(text))):
+        tokens += [Token(m[0], *m.span()) for m in _TOKEN.finditer(text, position, start)]
+        if start < end:
+            tokens.append(Token(text[start:end], start, end))
+        position = end
+    return tokens
+
+
+def is_word(token: str) -> bool:
+    return token[0].isalnum()
+
+
+def capitalize(word: str) -> str:
+    return word[:1].upper() + word[1:]
+
+
+def match_case(replacement: str, original: str) -> str:
+    """Give `replacement` the writer's capitals."""
+    if len(original) > 1 and original.isupper():
+        return replacement.upper()
+    return capitalize(replacement) if original[:1].isupper() else replacement

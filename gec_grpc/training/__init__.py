@@ -1,0 +1,1 @@
+"""Training recipes. The only package that imports torch or transformers."""

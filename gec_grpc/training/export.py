@@ -1,0 +1,85 @@
+"""Writes a trained tagger as a model folder: a CTranslate2 int8 encoder, and its heads."""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from ctranslate2.specs import common_spec, transformer_spec
+
+from gec_grpc.backends.encoder import ENCODER_FOLDER, HEADS_FILE
+from gec_grpc.tagging.manifest import Manifest, write_manifest
+from gec_grpc.tagging.vocabulary import PIECES_FILE, VOCABULARY_FILE
+from gec_grpc.training.network import TaggerNetwork
+
+
+@torch.no_grad()
+def export(
+    network: TaggerNetwork, work: Path, folder: Path, base: str, data: Sequence[str]
+) -> None:
+    (folder / ENCODER_FOLDER).mkdir(parents=True, exist_ok=True)
+    spec = _encoder_spec(network.cpu())
+    spec.validate()
+    spec.optimize(quantization="int8")
+    spec.save(str(folder / ENCODER_FOLDER))
+    heads: dict[str, Any] = {
+        name: np.ascontiguousarray(weight.numpy().T, dtype=np.float16)
+        for name, weight in network.state_dict().items()
+        if name.startswith(("trunk.", "word_head.", "gap_head."))
+    }
+    np.savez(folder / HEADS_FILE, **heads)
+    for name in (PIECES_FILE, VOCABULARY_FILE):
+        shutil.copyfile(work / name, folder / name)
+    digest = hashlib.sha256((folder / ENCODER_FOLDER / "model.bin").read_bytes()).hexdigest()
+    version = f"uk-tagger-{digest[:8]}"
+    write_manifest(folder, Manifest(language="uk", version=version, base_model=base, data=(*data,)))
+
+
+def _encoder_spec(network: TaggerNetwork) -> Any:
+    # CTranslate2's converters read whole checkpoints, and cannot take our embedding tables.
+    config, embeddings = network.encoder.config, network.encoder.embeddings
+    encoder = transformer_spec.TransformerEncoderSpec(
+        config.num_hidden_layers,
+        config.num_attention_heads,
+        pre_norm=False,
+        activation=common_spec.Activation.GELU,
+        layernorm_embedding=True,
+        num_source_embeddings=2,
+        embeddings_merge=common_spec.EmbeddingsMerge.ADD,
+    )
+    encoder.scale_embeddings = False
+    encoder.embeddings[0].weight = network.entries.weight.detach()
+    encoder.embeddings[1].weight = network.membership @ network.features
+    # RoBERTa counts positions from past its padding index.
+    first = getattr(embeddings, "padding_idx", -1) + 1
+    encoder.position_encodings.encodings = (
+        embeddings.position_embeddings.weight[first:] + embeddings.token_type_embeddings.weight[0]
+    )
+    _set_norm(encoder.layernorm_embedding, embeddings.LayerNorm)
+    for target, layer in zip(encoder.layer, network.encoder.encoder.layer, strict=True):
+        attention = layer.attention.self
+        _set_linear(
+            target.self_attention.linear[0], attention.query, attention.key, attention.value
+        )
+        _set_linear(target.self_attention.linear[1], layer.attention.output.dense)
+        _set_norm(target.self_attention.layer_norm, layer.attention.output.LayerNorm)
+        _set_linear(target.ffn.linear_0, layer.intermediate.dense)
+        _set_linear(target.ffn.linear_1, layer.output.dense)
+        _set_norm(target.ffn.layer_norm, layer.output.LayerNorm)
+    spec = transformer_spec.TransformerEncoderModelSpec(encoder)
+    spec.register_vocabulary([str(i) for i in range(network.entries.num_embeddings)])
+    spec.config.unk_token = "0"
+    spec.config.layer_norm_epsilon = config.layer_norm_eps
+    return spec
+
+
+def _set_linear(spec: Any, *layers: torch.nn.Linear) -> None:
+    spec.weight = torch.cat([layer.weight for layer in layers])
+    spec.bias = torch.cat([layer.bias for layer in layers])
+
+
+def _set_norm(spec: Any, norm: torch.nn.LayerNorm) -> None:
+    spec.gamma, spec.beta = norm.weight.detach(), norm.bias.detach()
