@@ -12,7 +12,12 @@ def encode_request(text: str, options: api.Options, request_id: str = "") -> pb.
     fields["protected_spans"] = [{"start": s, "end": e} for s, e in options.protected_spans]
     if isinstance(options.allowed_words, str) or isinstance(options.disabled_rules, str):
         raise InvalidArgumentError("allowed_words and disabled_rules take lists, not one string")
-    return pb.CorrectRequest(text=text, request_id=request_id, **fields)
+    try:
+        return pb.CorrectRequest(text=text, request_id=request_id, **fields)
+    except UnicodeEncodeError:
+        raise InvalidArgumentError("text has a lone surrogate, which is not a character") from None
+    except ValueError as out_of_range:
+        raise InvalidArgumentError(str(out_of_range)) from None
 
 
 def decode_options(request: pb.CorrectRequest) -> api.Options:

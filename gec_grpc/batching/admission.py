@@ -15,9 +15,12 @@ class Throughput:
 
     def __init__(self, workers: int, initial_rate: float) -> None:
         self._workers = workers
-        self._characters = initial_rate
-        self._seconds = 1.0
+        self._initial_rate = initial_rate
         self._lock = threading.Lock()
+        self.reset()
+
+    def reset(self) -> None:
+        self._characters, self._seconds = self._initial_rate, 1.0
 
     def record(self, characters: int, seconds: float) -> None:
         with self._lock:

@@ -5,7 +5,8 @@ tag: the tokens to insert there, separated by spaces.
 """
 
 from collections.abc import Sequence
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.text.alignment import align
@@ -50,7 +51,7 @@ def _word_tag(old: str, new: str, lexicon: Lexicon) -> str:
         if len(before) > 1:
             forms = lexicon.inflections(before)
             candidates += [f"inflect:{slot}" for slot, form in forms.items() if form == after]
-        stem = len(commonprefix((before, after)))
+        stem = Prefix.similarity(before, after)
         if stem >= 3 and max(len(before), len(after)) - stem <= _MAX_ENDING:
             candidates.append(f"end:{before[stem:]}>{after[stem:]}")
     candidates.append(f"replace:{after}")

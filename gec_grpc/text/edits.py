@@ -10,6 +10,16 @@ from gec_grpc.text.tokens import Span
 Replacement = tuple[int, int, str]
 
 
+class Finding(NamedTuple):
+    """What a rule matched. With no replacement it can only be a notice."""
+
+    start: int
+    end: int
+    replacement: str | None
+    # The words that the fix takes to be right, if they reach beyond the edit.
+    scope: Span | None = None
+
+
 class Proposal(NamedTuple):
     """An edit that a stage suggests, against the normalised text of one sentence."""
 
@@ -19,8 +29,6 @@ class Proposal(NamedTuple):
     confidence: float
     rule: RuleInfo
     stage: str
-    alternatives: tuple[str, ...] = ()
-    # The words that the fix takes to be right, if they reach beyond the edit.
     scope: Span | None = None
 
 
@@ -67,3 +75,10 @@ def touches(spans: Sequence[Span], start: int, end: int) -> bool:
     """Whether an edit changes one of the sorted, disjoint spans. An insertion beside it is free."""
     index = bisect_right(spans, start, key=lambda span: span[1])
     return index < len(spans) and spans[index][0] < end
+
+
+def conflicts(first: Proposal, second: Proposal) -> bool:
+    """Whether two edits overlap, or insert at one offset."""
+    if first.start == first.end == second.start == second.end:
+        return True
+    return first.start < second.end and second.start < first.end

@@ -1,7 +1,9 @@
 """Finds what is not prose: URLs, addresses, paths, code, placeholders, hashtags and mentions."""
 
 import re
+from collections.abc import Iterable
 
+from gec_grpc.text.edits import merge_spans
 from gec_grpc.text.tokens import Span
 
 # Every alternative is bounded or starts at the edge of a run, which keeps the search linear.
@@ -13,6 +15,7 @@ _PROTECTED = re.compile(
     | </?[A-Za-z!][^<>\n]{0,500}> | <\w{1,50}> | &\#?\w{1,12};
     | %(?:\d{1,3}\$|\(\w{1,50}\))?[-+0\#]?\d{0,3}(?:\.\d{1,3})?l{0,2}[A-Za-z@]\b | %\w{1,50}%
     | (?<!\w)(?:[\#@]\w[\w'-]* | \$[^\W\d]\w* | --?[A-Za-z][\w-]*)
+    | (?<![\w'-])\w[\w']*-[ ]?\n[ ]*\w[\w']*  # a word broken across lines
     | (?<![^\s(\[«“„"])[:;]-?[()DPp3]+(?!\w)
     | (?<![^\s(\[«“„"])(?=[^\s(\[«“„"])(?=
           [^\s(\[«“„"]*?(?:
@@ -24,8 +27,10 @@ _PROTECTED = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_SUSPECT = re.compile(r"[`~{<&%#@$\\_/=A-Za-z]|[:;]\S|\.укр")
+_SUSPECT = re.compile(r"[`~{<&%#@$\\_/=A-Za-z]|[:;]\S|\.укр|- ?\n")
 _TRAILING = ".,;:!?…"
+_GLUED = re.compile(r"(?:['-]?\w)+")
+_MAX_GLUED = 64
 
 
 def find_protected(text: str) -> list[Span]:
@@ -42,3 +47,13 @@ def find_protected(text: str) -> list[Span]:
             end = start + len(run)
         spans.append((start, end))
     return spans
+
+
+def widen_to_words(text: str, spans: Iterable[Span]) -> list[Span]:
+    """Add the letters glued to each span: alone, they would look like a misspelt word."""
+    widened = []
+    for start, end in spans:
+        before = _GLUED.match(text[max(start - _MAX_GLUED, 0) : start][::-1])
+        after = _GLUED.match(text, end, end + _MAX_GLUED)
+        widened.append((start - (before.end() if before else 0), after.end() if after else end))
+    return merge_spans(widened)

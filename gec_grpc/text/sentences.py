@@ -20,7 +20,10 @@ _WRAP_WIDTHS = range(40, 161)
 
 
 class Passage:
-    """One sentence. A protected span is a single token, whose entry in `words` is a space."""
+    """A sentence, or a window of one, on one line.
+
+    A protected span is a single token, whose entry in `words` is a space.
+    """
 
     __slots__ = ("protected", "text", "tokens", "vocabulary", "words")
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ua_gec import Corpus
 
 from gec_grpc.backends.encoder import Encoded
+from gec_grpc.errors import ConfigError
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
 from gec_grpc.tagging.vocabulary import Vocabulary
@@ -32,28 +33,38 @@ def _clean(sentence: str) -> str:
     return normalize(sentence.replace("一", "—")).text.strip()
 
 
-def ua_gec_pairs() -> list[Pair]:
+def gold_pairs(parallel: tuple[Path, Path] | None) -> list[Pair]:
+    """People's corrections: a source file and a target file, or else UA-GEC."""
+    pairs = _parallel_pairs(*parallel) if parallel else _ua_gec_pairs()
+    if not (pairs := [pair for pair in pairs if all(pair)]):
+        raise ConfigError("there are no sentences to train on")
+    return pairs
+
+
+def _ua_gec_pairs() -> list[Pair]:
     """The training partition of UA-GEC's GEC-only layer."""
     pairs: list[Pair] = []
     for document in Corpus("train", "gec-only"):
         sources, targets = document.source_sentences, document.target_sentences
         if len(sources) == len(targets):
             pairs += zip(map(_clean, sources), map(_clean, targets), strict=True)
-    return [pair for pair in pairs if all(pair)]
+    return pairs
 
 
 def read_lines(path: Path) -> list[str]:
     opener = lzma.open if path.suffix == ".xz" else open
-    with opener(path, "rt", encoding="utf-8-sig") as file:
-        return [line.rstrip("\n") for line in file]
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            return file.read().rstrip().split("\n")
+    except (UnicodeDecodeError, lzma.LZMAError, EOFError):
+        raise ConfigError(f"{path} is not UTF-8 text, plain or in a whole .xz file") from None
 
 
-def parallel_pairs(source: Path, target: Path) -> list[Pair]:
+def _parallel_pairs(source: Path, target: Path) -> list[Pair]:
     sources, targets = read_lines(source), read_lines(target)
     if len(sources) != len(targets):
-        raise ValueError(f"{source} has {len(sources)} lines, but {target} has {len(targets)}")
-    pairs = zip(map(_clean, sources), map(_clean, targets), strict=True)
-    return [pair for pair in pairs if all(pair)]
+        raise ConfigError(f"{source} has {len(sources)} lines, but {target} has {len(targets)}")
+    return list(zip(map(_clean, sources), map(_clean, targets), strict=True))
 
 
 def sample_clean_text(paths: Iterable[Path], count: int, rng: random.Random) -> list[str]:

@@ -11,9 +11,17 @@ import torch
 from ctranslate2.specs import common_spec, transformer_spec
 
 from gec_grpc.backends.encoder import ENCODER_FOLDER, HEADS_FILE
+from gec_grpc.errors import ConfigError
 from gec_grpc.tagging.manifest import Manifest, write_manifest
 from gec_grpc.tagging.vocabulary import PIECES_FILE, VOCABULARY_FILE
 from gec_grpc.training.network import TaggerNetwork
+
+
+def check_output(folder: Path) -> None:
+    """Refuse before hours of training, not after."""
+    if folder.exists() and any(folder.iterdir()):
+        raise ConfigError(f"{folder} is not empty; name a new folder for the model")
+    folder.mkdir(parents=True, exist_ok=True)
 
 
 @torch.no_grad()

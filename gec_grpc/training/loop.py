@@ -61,7 +61,7 @@ def train_stage(
             group["lr"] = peak * scale
         with precision:
             loss = network.loss(batches[step]) / sum(len(e.gap_labels) for e in batches[step])
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(pretrained + new, 1.0, foreach=True)
         dense.step()
         sparse.step()

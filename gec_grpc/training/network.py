@@ -8,7 +8,7 @@ import torch
 from sentencepiece import SentencePieceProcessor
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
-from transformers.utils import cached_file
+from transformers.utils.hub import cached_file
 
 from gec_grpc.tagging.vocabulary import WORD_START, Vocabulary
 from gec_grpc.training.data import Example

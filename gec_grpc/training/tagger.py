@@ -1,7 +1,8 @@
 """The tagger's recipe: synthetic errors first, then people's corrections."""
 
+import hashlib
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -29,13 +30,25 @@ class Recipe:
     seed: int
     parallel: tuple[Path, Path] | None = None
 
+    def name(self) -> str:
+        """It changes with any setting or file, so a run resumes only its own checkpoints."""
+        settings = replace(self, clean_text=(), parallel=None)
+        digest = hashlib.sha256(repr((settings, self.parallel is None)).encode())
+        for path in (*self.clean_text, *(self.parallel or ())):
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
+        return f"tagger-{digest.hexdigest()[:12]}"
 
-def train(recipe: Recipe, work: Path) -> tuple[TaggerNetwork, Vocabulary]:
+    def data_names(self) -> list[str]:
+        gold = [path.name for path in self.parallel] if self.parallel else ["UA-GEC 2"]
+        return gold + [path.name for path in self.clean_text]
+
+
+def train(recipe: Recipe, work: Path) -> TaggerNetwork:
     """Run the recipe, or what is left of it in `work`."""
     work.mkdir(parents=True, exist_ok=True)
     rng = random.Random(recipe.seed)
     torch.manual_seed(recipe.seed)
-    gold = data.parallel_pairs(*recipe.parallel) if recipe.parallel else data.ua_gec_pairs()
+    gold = data.gold_pairs(recipe.parallel)
     corrected = [target for _, target in gold]
     clean = data.sample_clean_text(recipe.clean_text, recipe.clean_sentences, rng)
     synthetic = data.synthetic_pairs(corrected, LEXICON, rng, euphony=True)
@@ -55,4 +68,4 @@ def train(recipe: Recipe, work: Path) -> tuple[TaggerNetwork, Vocabulary]:
         rehearsed = rng.sample(corrected, int(_REHEARSAL * len(corrected)))
         epochs += batches(gold + data.synthetic_pairs(rehearsed, LEXICON, rng, euphony=True))
     train_stage(network, epochs, recipe.learning_rate / 2, work / "gold.pt")
-    return network, vocabulary
+    return network

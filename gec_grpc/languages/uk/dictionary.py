@@ -29,3 +29,8 @@ def _lookup(word: str) -> bool:
 
 def is_spelled(word: str) -> bool:
     return len(word) <= MAX_WORD_LENGTH and _lookup(word)
+
+
+def zipf(word: str) -> float:
+    """The base-10 logarithm of a lower-case word's uses per billion words, or 0 if unseen."""
+    return int(frequencies().get(word, 0)) / 100

@@ -48,6 +48,8 @@ def _grammar(tag: Any) -> Grammar:
     pos, case, person = first(_PARTS_OF_SPEECH), first(CASES), first(PERSONS)
     gender = first(("plur", *GENDERS))
     number = "plur" if gender == "plur" else "sing"
+    if pos in ("NOUN", "ADJF") and not case:
+        case = "nomn"  # the dictionary leaves it off words with homonyms
     if case:
         slot = f"{case}.{number if pos == 'NOUN' else gender or number}"
     elif mood := first(_MOODS):
@@ -64,10 +66,10 @@ def readings(word: str) -> tuple[Reading, ...]:
     return tuple(sorted(found, key=lambda reading: reading.grammar.marginal))
 
 
-def paradigm(reading: Reading) -> list[tuple[str, Grammar]]:
-    """The standard forms of a reading's word."""
+def paradigm(reading: Reading, *, marginal: bool = False) -> list[tuple[str, Grammar]]:
+    """The standard forms of a reading's word, or all its forms."""
     forms = [(form.word, _grammar(form.tag)) for form in reading.parse.lexeme]
-    return [form for form in forms if not form[1].marginal]
+    return [form for form in forms if marginal or not form[1].marginal]
 
 
 @lru_cache(maxsize=4_000)
@@ -86,3 +88,7 @@ def inflections(word: str) -> dict[str, str]:
 
 def lemmas(word: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(reading.lemma for reading in readings(word)))
+
+
+def is_known(word: str) -> bool:
+    return word in _analyzer().dictionary.words

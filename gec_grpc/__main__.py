@@ -1,0 +1,3 @@
+from gec_grpc.cli.main import main
+
+raise SystemExit(main())

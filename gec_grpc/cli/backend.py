@@ -1,0 +1,48 @@
+"""Gives `correct` and `evaluate` one way to call the engine or a gateway."""
+
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from gec_grpc.api import Correction, Options
+from gec_grpc.errors import GecError
+
+CorrectAll = Callable[[Sequence[str]], Iterator[Correction]]
+
+
+@contextmanager
+def open_backend(arguments: Namespace) -> Iterator[CorrectAll]:
+    """Yields a function whose answers come in the order of its texts."""
+    options = Options(
+        language=arguments.language,
+        n_best=arguments.n_best,
+        profile=arguments.profile,
+        min_confidence=arguments.min_confidence,
+        allowed_words=arguments.allow,
+        disabled_rules=arguments.disable_rule,
+        disabled_categories=arguments.disable_category,
+    )
+    # Each side is slow to import, and only one is needed.
+    if not arguments.server:
+        from gec_grpc.config import load_settings
+        from gec_grpc.engine import Engine
+
+        with Engine(load_settings(arguments.config, {})) as engine:
+            yield lambda texts: engine.correct_many(texts, options)
+        return
+
+    from gec_grpc.client import Client
+
+    def in_order(texts: Sequence[str]) -> Iterator[Correction]:
+        ready: dict[int, Correction] = {}
+        position = 0
+        for index, answer in client.correct_stream(texts, options):
+            if isinstance(answer, GecError):
+                raise answer
+            ready[index] = answer
+            while position in ready:
+                yield ready.pop(position)
+                position += 1
+
+    with Client(arguments.server) as client:
+        yield in_order

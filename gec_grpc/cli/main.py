@@ -1,0 +1,40 @@
+"""The `gec-grpc` command. Each subcommand's module is imported only when it runs."""
+
+import importlib
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from gec_grpc.cli.arguments import make_parser
+from gec_grpc.errors import ConfigError, GecError
+
+_EXTRAS = ("evaluate", "train")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = make_parser().parse_args(argv)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("gec_grpc").setLevel(logging.INFO)
+    if arguments.command != "train":
+        # CTranslate2 imports these wherever they are installed, which takes seconds.
+        sys.modules.update(dict.fromkeys({"torch", "transformers"} - set(sys.modules)))  # type: ignore[arg-type]
+    try:
+        status: int = importlib.import_module(f"gec_grpc.cli.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+        return status
+    except ModuleNotFoundError as error:
+        if arguments.command not in _EXTRAS:
+            raise
+        message = f"{error}; in the project's folder, run: pip install '.[{arguments.command}]'"
+    except (ConfigError, GecError) as error:
+        message = str(error)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}"
+    except KeyboardInterrupt:
+        return 130
+    print(f"gec-grpc: {message}", file=sys.stderr)
+    return 1

@@ -1,0 +1,77 @@
+"""Turns a tag at a token or a gap into an edit of the text, with the right spaces."""
+
+from collections.abc import Sequence
+
+from gec_grpc.languages.lexicon import Lexicon
+from gec_grpc.tagging import tags
+from gec_grpc.text.edits import Replacement
+from gec_grpc.text.tokens import Token, is_word
+
+_CLOSING = frozenset(",.:;!?…)")
+_DASHES = frozenset({"—", "–", "-", "--"})
+_MARKS = _CLOSING - {")"} | _DASHES
+
+
+def realize_gap(tag: str, tokens: Sequence[Token], index: int) -> Replacement | None:
+    """Insert before token `index`. Nothing is added at either end: text may be a fragment."""
+    if tag == tags.UNFIXABLE or not 0 < index < len(tokens):
+        return None
+    left, right = tokens[index - 1], tokens[index]
+    parts = tag.split()
+    if not all(part in _MARKS - {"-"} or part.islower() for part in parts):
+        return None
+    is_glued = left.end == right.start
+    if left.text == parts[0] or right.text == parts[-1] or (is_glued and right.text[0].isalnum()):
+        return None
+    inserted = "".join(part if part in _CLOSING else f" {part}" for part in parts)
+    if is_glued and parts[-1] not in _CLOSING:
+        return None
+    return left.end, left.end, inserted
+
+
+def realize_word(
+    tag: str, text: str, tokens: Sequence[Token], index: int, lexicon: Lexicon
+) -> Replacement | None:
+    token = tokens[index]
+    following = tokens[index + 1] if index + 1 < len(tokens) else None
+    new = tags.realize(tag, token.text, following.text if following else "", lexicon)
+    if new is None:
+        return None
+    if not is_word(token.text):
+        return _change_mark(new, text, tokens, index)
+    if not new:
+        # The first word's capital would be lost with it.
+        return (
+            (tokens[index - 1].end, token.end, "")
+            if index and text[token.start - 1] == " "
+            else None
+        )
+    if new.lower() != token.text.lower() and not all(map(lexicon.is_spelled, new.split())):
+        return None
+    if tag == "lower" and (not token.text.istitle() or not lexicon.is_spelled(new)):
+        return None
+    return token.start, following.end if following and tag in tags.JOINERS else token.end, new
+
+
+def _change_mark(new: str, text: str, tokens: Sequence[Token], index: int) -> Replacement | None:
+    old, start, end = tokens[index]
+    if old not in _MARKS or (new and new not in _MARKS):
+        return None
+    spaced_before, spaced_after = text[start - 1 : start] == " ", text[end : end + 1] == " "
+    if index == 0:
+        # A leading hyphen marks a list item, unless the author's words show it to be dialogue.
+        is_dialogue = any(f"{mark} {old} " in text for mark in ",!?.…")
+        return (start, end, new) if new == "—" and spaced_after and is_dialogue else None
+    if index == len(tokens) - 1:
+        return (start, end, new) if new in ("?", ".") and old in ".?" else None
+    if old in _DASHES and not spaced_before and is_word(tokens[index - 1].text):
+        is_hanging = len(tokens[index + 1].text) <= 3 and tokens[index - 1].text[-1] in "оі"
+        if not spaced_after or is_hanging:
+            return None  # a range, a compound, or the first half of one: "аудіо- та відео"
+    if new not in _DASHES and spaced_before:
+        start = tokens[index - 1].end
+    before = " " if new in _DASHES and not spaced_before else ""
+    after = (
+        " " if not spaced_after and tokens[index + 1].text[0] not in _CLOSING | set('»"”') else ""
+    )
+    return start, end, before + new + after

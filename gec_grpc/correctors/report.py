@@ -1,0 +1,24 @@
+"""What the stages have found in one passage."""
+
+from dataclasses import dataclass, field
+
+from gec_grpc.api import Skipped
+from gec_grpc.text.edits import Proposal, Remark
+from gec_grpc.text.tokens import Span
+
+# Less likely edits are not worth a place among the alternatives.
+MIN_CONFIDENCE = 0.01
+
+
+@dataclass(slots=True)
+class Report:
+    proposals: list[Proposal] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    # The words that the tagger is not sure of. None where it did not run.
+    doubted: list[Span] | None = None
+    failed: bool = False
+
+    def fail(self, stage: str, length: int, reason: str) -> None:
+        self.skipped.append(Skipped(0, length, stage, reason))
+        self.failed = True

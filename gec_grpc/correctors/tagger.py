@@ -1,0 +1,197 @@
+"""The tagger stage: one encoder pass a batch, and another for passages that may need more."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gec_grpc import metrics
+from gec_grpc.api import RuleInfo
+from gec_grpc.backends.encoder import TaggerBackend
+from gec_grpc.correctors.realisation import realize_gap, realize_word
+from gec_grpc.correctors.report import MIN_CONFIDENCE, Report
+from gec_grpc.languages.language import Language
+from gec_grpc.tagging.manifest import Manifest
+from gec_grpc.tagging.vocabulary import Vocabulary
+from gec_grpc.text.edits import Proposal, apply_edits, conflicts
+from gec_grpc.text.sentences import Passage
+from gec_grpc.text.tokens import Token
+
+STAGE = "tagger"
+# Emoji, bullets and markup are noise to the model.
+_PUNCTUATION = frozenset(".,:;!?…—–-()[]\"'«»“”„’/%№")
+_MAX_CONFIDENCE = 0.99
+# A word is doubted from this chance of an error.
+_DOUBT = 0.05
+# Another round pays only where an edit that was not taken came this close.
+_NEAR_MISS = 0.2
+
+
+@dataclass(slots=True)
+class TaggerInput:
+    passage: Passage
+    report: Report
+    threshold: float
+    permits: Callable[[Proposal], bool]
+
+
+class Tagger:
+    def __init__(
+        self,
+        language: Language,
+        folder: Path,
+        manifest: Manifest,
+        backend: TaggerBackend,
+        rules: Mapping[str, RuleInfo],
+    ) -> None:
+        self._language = language
+        self._manifest = manifest
+        self._vocabulary = Vocabulary(folder, language.lexicon)
+        self._backend = backend
+        self._rules = rules
+
+    def check(self, inputs: Sequence[TaggerInput]) -> None:
+        """A span is edited at most once, so rounds cannot undo each other."""
+        active: list[tuple[TaggerInput, list[Proposal]]] = [(item, []) for item in inputs]
+        for round_number in range(1, self._manifest.rounds + 1):
+            metrics.TAGGER_PASSES.labels(round_number).inc(len(active))
+            passages = [_edited(item.passage, taken) for item, taken in active]
+            again = []
+            for (item, taken), (found, doubted) in zip(active, self._tag(passages), strict=True):
+                if round_number == 1:
+                    item.report.doubted = doubted
+                if self._record(item, taken, found):
+                    again.append((item, taken))
+            if not (active := again):
+                break
+
+    def _record(self, item: TaggerInput, taken: list[Proposal], found: list[Proposal]) -> bool:
+        """Report a round's proposals, extend `taken`, and say whether to go on."""
+        fresh = [p for p in _to_original(found, taken) if item.permits(p)]
+        # What a later round says of an untouched place replaces what an earlier one said.
+        kept = [
+            p
+            for p in item.report.proposals
+            if p.stage != STAGE or any(conflicts(p, earlier) for earlier in taken)
+        ]
+        item.report.proposals = kept + fresh
+        changed = near_miss = False
+        for proposal in sorted(fresh, key=lambda p: -p.confidence):
+            if not any(conflicts(proposal, other) for other in taken):
+                if proposal.confidence >= item.threshold:
+                    taken.append(proposal)
+                    changed = True
+                elif proposal.confidence >= _NEAR_MISS:
+                    near_miss = True
+        taken.sort()
+        return changed and near_miss
+
+    def _tag(
+        self, passages: Sequence[Passage]
+    ) -> list[tuple[list[Proposal], list[tuple[int, int]]]]:
+        visible = [
+            [t for t, w in zip(p.tokens, p.words, strict=True) if _is_prose(t, w)] for p in passages
+        ]
+        logits = self._backend.forward([self._vocabulary.encode(tokens) for tokens in visible])
+        words, gaps = map(_softmax, logits)
+        first_rows = list(accumulate((len(tokens) + 1 for tokens in visible), initial=0))
+        results: list[tuple[list[Proposal], list[tuple[int, int]]]] = [([], []) for _ in passages]
+
+        def locate(row: int) -> tuple[int, int]:
+            owner = bisect_right(first_rows, row) - 1
+            return owner, row - first_rows[owner]
+
+        for owner, index in map(locate, np.flatnonzero(words[:, 0] < 1 - _DOUBT).tolist()):
+            if index < len(visible[owner]):
+                results[owner][1].append(visible[owner][index][1:])
+        for is_gap, probabilities in ((False, words), (True, gaps)):
+            for row, tag, confidence in self._likely_tags(probabilities):
+                owner, index = locate(row)
+                proposal = self._propose(
+                    passages[owner], visible[owner], index, is_gap, tag, confidence
+                )
+                if proposal:
+                    results[owner][0].append(proposal)
+        return results
+
+    def _likely_tags(self, probabilities: NDArray[np.float32]) -> list[tuple[int, int, float]]:
+        rows, columns = np.nonzero(probabilities[:, 1:] >= MIN_CONFIDENCE)
+        chosen = probabilities[rows, columns + 1].astype(np.float64).clip(max=1 - 1e-6)
+        slope, intercept = self._manifest.calibration
+        calibrated = 1 / (1 + np.exp(-slope * np.log(chosen / (1 - chosen)) - intercept))
+        confidences = calibrated.clip(max=_MAX_CONFIDENCE).tolist()
+        return list(zip(rows.tolist(), (columns + 1).tolist(), confidences, strict=True))
+
+    def _propose(
+        self,
+        passage: Passage,
+        tokens: list[Token],
+        index: int,
+        is_gap: bool,
+        tag: int,
+        confidence: float,
+    ) -> Proposal | None:
+        if is_gap:
+            edit = realize_gap(self._vocabulary.gap_tags[tag], tokens, index)
+        elif index < len(tokens):
+            name = self._vocabulary.word_tags[tag]
+            if name == "capitalize" and index == 0 and not passage.is_finished:
+                return None
+            edit = realize_word(name, passage.text, tokens, index, self._language.lexicon)
+        else:
+            return None
+        if edit is None:
+            return None
+        start, end, new = edit
+        old = passage.text[start:end]
+        # Symbols that the model did not see must not vanish with a neighbour.
+        if not all(char.isalnum() or char in _PUNCTUATION or char == " " for char in old):
+            return None
+        rule = self._rules[self._language.classify(old, new)]
+        return Proposal(start, end, new, confidence, rule, STAGE)
+
+
+def _is_prose(token: Token, word: str) -> bool:
+    return word == " " or token.text[0].isalnum() or token.text[0] in _PUNCTUATION
+
+
+def _softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    odds: NDArray[np.float32] = np.exp(logits - logits.max(axis=1, keepdims=True))
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
+
+
+def _edited(passage: Passage, taken: Sequence[Proposal]) -> Passage:
+    if not taken:
+        return passage
+
+    def moved(start: int, end: int) -> tuple[int, int]:
+        shift = sum(len(p.replacement) - (p.end - p.start) for p in taken if p.end <= start)
+        return start + shift, end + shift
+
+    text = apply_edits(passage.text, (proposal[:3] for proposal in taken))
+    return Passage(text, [moved(*span) for span in passage.protected])
+
+
+def _to_original(found: Sequence[Proposal], taken: Sequence[Proposal]) -> list[Proposal]:
+    """Move proposals against the edited text back, without those that meet an earlier edit."""
+    moved = []
+    for proposal in found:
+        start, end = proposal.start, proposal.end
+        for edit in taken:
+            edited_end = edit.start + len(edit.replacement)
+            if end <= edit.start:
+                break
+            if start < edited_end:
+                start = -1
+                break
+            shift = edit.end - edited_end
+            start, end = start + shift, end + shift
+        back = proposal._replace(start=start, end=end)
+        if start >= 0 and not any(conflicts(back, edit) for edit in taken):
+            moved.append(back)
+    return moved

@@ -1,0 +1,151 @@
+"""The whole corrector, in the process. The server and the command line are built on it."""
+
+import asyncio
+import math
+import os
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+from typing import Self
+
+from threadpoolctl import threadpool_limits
+
+from gec_grpc import metrics
+from gec_grpc.api import DEFAULT_OPTIONS, Correction, Info, Limits, Options, ProfileInfo
+from gec_grpc.batching.admission import Throughput
+from gec_grpc.batching.batcher import Batcher
+from gec_grpc.batching.scheduler import Job
+from gec_grpc.config import Settings
+from gec_grpc.languages.uk.language import UKRAINIAN
+from gec_grpc.pipeline.assembly import assemble
+from gec_grpc.pipeline.cache import VerdictCache
+from gec_grpc.pipeline.checker import Verdict, check_batch
+from gec_grpc.pipeline.plan import Plan, Task, make_plan
+from gec_grpc.pipeline.profiles import load_pipelines
+from gec_grpc.pipeline.request import make_policy
+
+# Past this many characters, splitting and assembling would stall an event loop.
+LARGE_TEXT = 2_000
+_LARGE_LIST = 50
+_CHARACTERS_A_SECOND_A_CORE = 15_000
+_TEXTS_AHEAD = 256
+_CHARACTERS_AHEAD = 200_000
+
+
+class _Pending:
+    def __init__(self, plan: Plan, known: dict[Task, Verdict], job: Job[Task, Verdict]) -> None:
+        self.plan, self.known, self.job = plan, known, job
+
+    def answer(self) -> Correction:
+        checked = dict(zip(self.job.items, self.job.future.result(), strict=True))
+        with metrics.STAGE_SECONDS.labels("assembly").time():
+            return assemble(self.plan, self.known | checked)
+
+
+class Engine:
+    """Safe to share between threads; concurrent calls are batched. Failures raise `GecError`."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        settings = settings or Settings()
+        threads = settings.threads or _usable_cores()
+        self._pipelines = load_pipelines(settings.profiles, UKRAINIAN, threads)
+        self._cache = VerdictCache(settings.cache_megabytes)
+        # One worker more than cores: it runs Python while the others wait for the encoder.
+        workers = threads + 1
+        self.throughput = Throughput(workers, threads * _CHARACTERS_A_SECOND_A_CORE)
+        # The heads are small, and BLAS threads would only spin on the encoder's cores.
+        self._blas_limit = threadpool_limits(1, user_api="blas")
+        self._batcher = Batcher(self._process, workers, settings.batch_tokens)
+
+    def correct(self, text: str, options: Options = DEFAULT_OPTIONS) -> Correction:
+        pending = self._prepare(text, options)
+        self._batcher.submit(pending.job)
+        return pending.answer()
+
+    def correct_many(
+        self, texts: Iterable[str], options: Options = DEFAULT_OPTIONS
+    ) -> Iterator[Correction]:
+        """Answers in the order of `texts`. Much faster than one call for each."""
+        queue: deque[_Pending] = deque()
+        characters = 0
+        try:
+            for text in texts:
+                queue.append(self._prepare(text, options))
+                self._batcher.submit(queue[-1].job)
+                characters += len(text)
+                while len(queue) > _TEXTS_AHEAD or characters > _CHARACTERS_AHEAD:
+                    characters -= len(queue[0].plan.text)
+                    yield queue.popleft().answer()
+            while queue:
+                yield queue.popleft().answer()
+        finally:
+            for pending in queue:
+                pending.job.future.cancel()
+
+    async def correct_async(
+        self, text: str, options: Options = DEFAULT_OPTIONS, *, timeout: float | None = None
+    ) -> Correction:
+        """Cancelling the call, or passing `timeout` seconds, drops the work not yet started."""
+        deadline = math.inf if timeout is None else time.monotonic() + timeout
+        lists = len(options.allowed_words) + len(options.protected_spans)
+        if len(text) > LARGE_TEXT or lists > _LARGE_LIST:
+            pending = await asyncio.to_thread(self._prepare, text, options, deadline)
+        else:
+            pending = self._prepare(text, options, deadline)
+        self._batcher.submit(pending.job)
+        if not pending.job.future.done():
+            await asyncio.wrap_future(pending.job.future)
+        return (
+            await asyncio.to_thread(pending.answer) if len(text) > LARGE_TEXT else pending.answer()
+        )
+
+    def warm_up(self) -> None:
+        """Load now what would otherwise load with the first text that needs it."""
+        for profile in self._pipelines:
+            self.correct("Це тестт. І ще один. This is a test.", Options(profile=profile))
+        self.throughput.reset()
+
+    def info(self) -> Info:
+        pipelines = self._pipelines.values()
+        return Info(
+            version("gec-grpc"),
+            tuple(dict.fromkeys(p.model for p in pipelines if p.model)),
+            tuple(dict.fromkeys(p.language.code for p in pipelines)),
+            tuple(ProfileInfo(name, p.stages) for name, p in self._pipelines.items()),
+            tuple(dict.fromkeys(rule for p in pipelines for rule in p.rule_infos.values())),
+            Limits(),
+        )
+
+    def close(self) -> None:
+        self._batcher.close()
+        self._blas_limit.restore_original_limits()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _prepare(self, text: str, options: Options, deadline: float = math.inf) -> _Pending:
+        with metrics.STAGE_SECONDS.labels("splitting").time():
+            plan = make_plan(text, options, make_policy(text, options, self._pipelines))
+        tasks = list(dict.fromkeys(task for one in plan.sentences for _, task in one.tasks))
+        known = self._cache.get(tasks)
+        missing = [task for task in tasks if task not in known]
+        lengths = [task.length for task in missing]
+        return _Pending(plan, known, Job(missing, lengths, options.priority, deadline))
+
+    def _process(self, tasks: list[Task]) -> list[Verdict]:
+        started = time.perf_counter()
+        verdicts = check_batch(tasks)
+        self.throughput.record(sum(len(task.text) for task in tasks), time.perf_counter() - started)
+        for task, verdict in zip(tasks, verdicts, strict=True):
+            self._cache.put(task, verdict)
+        return verdicts
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

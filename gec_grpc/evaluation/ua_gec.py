@@ -1,0 +1,49 @@
+"""UA-GEC, from the `ua-gec` package, split as in the UNLP 2023 shared task."""
+
+from bisect import bisect_left
+from itertools import accumulate
+from typing import Any
+
+from ua_gec import Corpus
+
+from gec_grpc.evaluation.corpus import Item, Reference
+from gec_grpc.evaluation.edits import edit_key, visible_offsets
+
+# The shared task validated on these documents of the test partition, and scored on the rest.
+_VALIDATION = frozenset(
+    """
+    0002 0006 0013 0015 0017 0028 0035 0057 0074 0078 0085 0096 0097 0100 0105 0108 0109 0111 0116
+    0118 0123 0124 0125 0127 0128 0133 0142 0144 0146 0155 0170 0172 0175 0177 0180 0188 0192 0196
+    0198 0202 0203 0207 0210 0211 0212 0213 0214 0216 0217 0218 0252 0253 0257 0260 0264 0267 0268
+    0273 0274 0277 0278 0279 0280 0290 0291 0293 0298 0303 0305 0317 0320 0324 0331 0335 0336 0339
+    0352 0353 0362 0372 0374 0379 0384 0396 0407 0426 0430
+    """.split()  # noqa: SIM905
+)
+
+
+def read_ua_gec(split: str, layer: str) -> list[Item]:
+    """`split` is "validation" or "test"."""
+    versions: dict[str, list[Any]] = {}
+    for document in Corpus("test", layer):
+        if (document.doc_id in _VALIDATION) == (split == "validation"):
+            versions.setdefault(document.doc_id, []).append(document)
+    items = []
+    for documents in versions.values():
+        sources = documents[0].source_sentences
+        references = [_references(d) for d in documents if d.source_sentences == sources]
+        items += [Item(source, own) for source, *own in zip(sources, *references, strict=True)]
+    return items
+
+
+def _references(document: Any) -> list[Reference]:
+    sizes = (len("".join(sentence.split())) for sentence in document.source_sentences)
+    starts = list(accumulate(sizes, initial=0))
+    visible = visible_offsets(document.source)
+    references = [Reference(target, {}) for target in document.target_sentences]
+    for note in document.annotated.get_annotations():
+        offset = bisect_left(visible, note.start)
+        # A mark inserted between sentences ends the first of them.
+        index = max(bisect_left(starts, offset + bool(note.source_text.strip())) - 1, 0)
+        if key := edit_key(offset - starts[index], note.source_text, note.top_suggestion):
+            references[index].edits[key] = note.meta.get("error_type", "")
+    return references

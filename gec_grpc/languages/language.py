@@ -1,0 +1,47 @@
+"""Everything that the pipeline needs from a language."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from gec_grpc.languages.lexicon import Lexicon
+from gec_grpc.text.edits import Finding
+from gec_grpc.text.sentences import Passage
+
+Check = Callable[[Passage], Iterable[Finding]]
+
+
+@dataclass(frozen=True)
+class Typos:
+    """How words get misspelt. All words are in lower case, except for `unmix`."""
+
+    # Whether a token is a word that the dictionary ought to know.
+    is_checked: Callable[[str], bool]
+    # What the writer may have meant, each with the kind of slip.
+    candidates: Callable[[str], Iterable[tuple[str, str]]]
+    # Signs that an unlisted word is a real one, by name.
+    signs_of_real_word: Callable[[str], dict[str, float]]
+    # The word with its look-alike letters of another alphabet replaced.
+    unmix: Callable[[str], str]
+    zipf: Callable[[str], float]
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    lexicon: Lexicon
+    typos: Typos
+    # The name of its SRX rule set.
+    sentence_rules: str
+    rule_files: tuple[Path, ...]
+    checks: Mapping[str, Check]
+    # Each form of one lemma, with the same form of another.
+    pair_forms: Callable[[str, str], Mapping[str, str]]
+    # The id of the rule that a model's edit falls under, given the old and the new text.
+    classify: Callable[[str, str], str]
+    # Whether an edit of whole words keeps numbers and polarity, and a name if it is one.
+    keeps_meaning: Callable[[str, str, bool], bool]
+    # Keys that the inflected forms of a word share, even where no dictionary has the word.
+    word_keys: Callable[[str], set[str]]
+    # The code of the language that a passage is in.
+    identify: Callable[[Passage], str]

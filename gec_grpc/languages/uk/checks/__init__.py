@@ -1,0 +1,16 @@
+"""The rules that need more than a pattern. Rule files name them in `check`."""
+
+from gec_grpc.languages.language import Check
+from gec_grpc.languages.uk.checks import agreement, dates, government, numerals, vocative, words
+
+CHECKS: dict[str, Check] = {
+    "adjective_noun": agreement.adjective_noun,
+    "subject_verb": agreement.subject_verb,
+    "after_preposition": government.after_preposition,
+    "after_verb": government.after_verb,
+    "numeral_noun": numerals.numeral_noun,
+    "vocative": vocative.vocative,
+    "impossible_date": dates.impossible_date,
+    "half": words.half,
+    "po_adverb": words.po_adverb,
+}

@@ -1,0 +1,80 @@
+"""The vocative case in forms of address."""
+
+from collections.abc import Iterator
+
+from gec_grpc.languages.uk.morphology import Reading, readings
+from gec_grpc.languages.uk.syntax import cases, inflect, rewrite, word_at
+from gec_grpc.text.edits import Finding
+from gec_grpc.text.sentences import Passage
+
+_GREETINGS = frozenset(
+    {"привіт", "вітаю", "вітаємо", "дякую", "дякуємо", "спасибі", "добридень", "бувай", "прощавай"}
+)
+_TIMES_OF_DAY = frozenset({"день", "дня", "ранок", "ранку", "вечір", "вечора"})
+_POLITE = frozenset({"шановний", "шановна", "вельмишановний", "дорогий", "дорога", "любий", "люба"})
+_YOU = frozenset({"ти", "тебе", "тобі", "ви", "вас", "вам"})
+_BEFORE = frozenset({"", ",", "—", "-", "–", "«", '"'})
+_AFTER = frozenset({"", ",", "!", ".", "?"})
+_MAX_WORDS = 4
+
+
+def vocative(passage: Passage) -> Iterator[Finding]:
+    for start, word in enumerate(passage.words):
+        if passage.word(start - 1) not in _BEFORE and word != "пане":
+            continue
+        first = start + (word in _POLITE and start == 0)
+        first += passage.word(first) in ("пане", "пані")
+        end = first
+        while end - first < _MAX_WORDS and _person(passage, end):
+            end += 1
+        if end > first and _is_address(passage, start, first, end):
+            forms = {i: _in_vocative(passage, i) for i in range(first, end)}
+            if passage.word(first - 1) == "пані":  # "пані директор" is right
+                forms = {i: form for i, form in forms.items() if passage.tokens[i].text.istitle()}
+            yield from rewrite(passage, forms, start, end - 1)
+
+
+def _person(passage: Passage, index: int) -> list[Reading]:
+    """Singular readings, in the nominative or the vocative, of a word that names a person."""
+    word = word_at(passage, index)
+    found = [r for r in readings(passage.word(index)) if "Patr" in r.grammar.grammemes]
+    found = found or [r for r in word.nouns if "Name" in r.grammar.grammemes and not word.other]
+    found = found or [r for r in word.nouns if word.is_noun and "anim" in r.grammar.grammemes]
+    return [r for r in found if r.grammar.case in ("nomn", "voct") and r.grammar.gender != "plur"]
+
+
+def _in_vocative(passage: Passage, index: int) -> str | None:
+    found = _person(passage, index)
+    return passage.words[index] if "voct" in cases(found) else inflect(found[0], "voct", "")
+
+
+def _is_address(passage: Passage, start: int, first: int, end: int) -> bool:
+    after = passage.word(end)
+    if passage.word(first - 1) == "пане":
+        return True
+    if after not in _AFTER:
+        return False
+    if start == 0 and passage.words[0] in _POLITE and first > 0:
+        return after in (",", "!") and passage.word(end + 1) not in ("який", "яка", "що")
+    if passage.word(start - 1) != ",":
+        opens = start <= 1 and after == ","
+        return opens and _speaks_to_someone(passage, end + 1)
+    before = passage.word(start - 2)
+    greets = before in _TIMES_OF_DAY and passage.word(start - 3).startswith("добр")
+    if greets or before in _GREETINGS:
+        return True
+    return start == 2 and "impr" in _moods(passage, 0)  # "Слухай, Олег, ..."
+
+
+def _moods(passage: Passage, index: int) -> set[str]:
+    return {r.grammar.slot.partition(".")[0] for r in word_at(passage, index).verbs}
+
+
+def _speaks_to_someone(passage: Passage, index: int) -> bool:
+    index += passage.word(index) in ("не", "чи", "а", "як", "де", "чому", "куди")
+    if passage.word(index) in _YOU | _GREETINGS:
+        return True
+    # "Оксана, бачите, не прийшла" speaks of her.
+    verbs = word_at(passage, index).verbs
+    is_aside = passage.word(index + 1) == "," and "impr" not in _moods(passage, index)
+    return not is_aside and any(r.grammar.person == "2per" for r in verbs) and len(verbs) < 3

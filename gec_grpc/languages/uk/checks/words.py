@@ -1,0 +1,51 @@
+"""Words written together, apart or with a hyphen, where the grammar decides."""
+
+from collections.abc import Iterator
+
+from gec_grpc.languages.uk.dictionary import is_spelled
+from gec_grpc.languages.uk.morphology import readings
+from gec_grpc.languages.uk.syntax import cases, word_at
+from gec_grpc.text.edits import Finding
+from gec_grpc.text.sentences import Passage
+
+_POSSESSIVE_ADVERBS = frozenset({"моєму", "твоєму", "своєму", "нашому", "вашому", "іншому"})
+
+
+def half(passage: Passage) -> Iterator[Finding]:
+    """Пів stands apart when it means "half of", and is joined when it makes a new noun."""
+    if "пів" not in passage.text.lower():
+        return
+    for index, (word, token) in enumerate(zip(passage.words, passage.tokens, strict=True)):
+        if word == "пів":
+            following = passage.word(index + 1)
+            found = word_at(passage, index + 1).nouns
+            if found and "gent" not in cases(found) and _declines(word + following):
+                last = passage.tokens[index + 1]
+                yield Finding(token.start, last.end, token.text + last.text)
+        elif word.startswith("пів") and not word.startswith("півтор") and not _declines(word):
+            rest = token.text[3:].lstrip("-'")
+            grammars = [reading.grammar for reading in readings(rest.lower())]
+            is_genitive = any(g.slot == "gent.sing" and "Fixd" not in g.grammemes for g in grammars)
+            is_fixed = any("Fixd" in reading.grammar.grammemes for reading in readings(word))
+            if is_genitive and len(rest) > 2 and (is_fixed or not is_spelled(token.text)):
+                yield Finding(token.start, token.end, f"{token.text[:3]} {rest}")
+
+
+def _declines(word: str) -> bool:
+    return any("Fixd" not in r.grammar.grammemes and is_spelled(r.lemma) for r in readings(word))
+
+
+def po_adverb(passage: Passage) -> Iterator[Finding]:
+    """По-моєму and по-новому, unless a noun follows: "по моєму столі"."""
+    if "по" not in passage.vocabulary:
+        return
+    for index, word in enumerate(passage.words[:-1]):
+        following = passage.words[index + 1]
+        if word != "по" or not is_spelled(f"по-{following}"):
+            continue
+        ends_clause = passage.word(index + 2) in ("", ".", "!", "?")
+        opens = passage.word(index + 2) == "," and following in _POSSESSIVE_ADVERBS
+        is_adjective = following.endswith("му") and bool(word_at(passage, index + 1).modifiers)
+        if following.endswith(("ськи", "цьки", "зьки")) or opens or (is_adjective and ends_clause):
+            first, last = passage.tokens[index : index + 2]
+            yield Finding(first.start, last.end, f"{first.text}-{last.text}")

@@ -1,0 +1,31 @@
+"""Tells Ukrainian from other languages. Only strong evidence makes a passage foreign."""
+
+import re
+
+from gec_grpc.languages.identifier import guess_language
+from gec_grpc.languages.uk.dictionary import is_spelled
+from gec_grpc.text.sentences import Passage
+
+UNDETERMINED = "und"
+_CYRILLIC = re.compile(r"[\u0400-\u04ff]")
+_OWN_LETTERS = re.compile(r"[іїєґ]")
+_FOREIGN_LETTERS = re.compile(r"[ыэъёўђјљњћџѓќѕәғқңөұүһ]")
+# Beyond this, other scripts are more than a few names in a Ukrainian sentence.
+_MAX_OTHER_SCRIPT_RATIO = 5
+_MIN_UNKNOWN_SHARE = 0.25
+
+
+def identify(passage: Passage) -> str:
+    words = [word for word in passage.words if word[0].isalpha()]
+    cyrillic = [word for word in words if _CYRILLIC.search(word)]
+    if len(words) - len(cyrillic) > _MAX_OTHER_SCRIPT_RATIO * len(cyrillic):
+        guess = guess_language(" ".join(word for word in words if word not in cyrillic))
+        return guess if guess != "uk" and re.search("[a-z]", "".join(words)) else UNDETERMINED
+    text = " ".join(cyrillic)
+    own, foreign = len(_OWN_LETTERS.findall(text)), len(_FOREIGN_LETTERS.findall(text))
+    if own > foreign:
+        return "uk"
+    unknown = sum(not is_spelled(word) and not is_spelled(word.title()) for word in cyrillic)
+    if foreign or (len(cyrillic) > 2 and unknown >= _MIN_UNKNOWN_SHARE * len(cyrillic)):
+        return guess_language(text)
+    return "uk"

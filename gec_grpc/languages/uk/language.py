@@ -1,0 +1,26 @@
+"""Ukrainian, as the pipeline sees it."""
+
+from pathlib import Path
+
+from gec_grpc.languages.language import Language
+from gec_grpc.languages.uk.checks import CHECKS
+from gec_grpc.languages.uk.classification import classify
+from gec_grpc.languages.uk.detection import identify
+from gec_grpc.languages.uk.lexicon import LEXICON
+from gec_grpc.languages.uk.meaning import keeps_meaning
+from gec_grpc.languages.uk.stems import pair_forms, word_keys
+from gec_grpc.languages.uk.typos import TYPOS
+
+UKRAINIAN = Language(
+    code="uk",
+    lexicon=LEXICON,
+    typos=TYPOS,
+    sentence_rules="uk_two",
+    rule_files=tuple(sorted(Path(__file__).with_name("rules").glob("*.toml"))),
+    checks=CHECKS,
+    pair_forms=pair_forms,
+    classify=classify,
+    keeps_meaning=keeps_meaning,
+    word_keys=word_keys,
+    identify=identify,
+)

@@ -1,0 +1,119 @@
+"""The slips that Ukrainian writers make. Hunspell's own suggestions take 400 ms a word."""
+
+import re
+from collections.abc import Iterator
+
+from gec_grpc.languages.language import Typos
+from gec_grpc.languages.uk.dictionary import MAX_WORD_LENGTH, frequencies, is_spelled, zipf
+from gec_grpc.languages.uk.features import VOWELS
+from gec_grpc.languages.uk.morphology import is_known
+from gec_grpc.languages.uk.stems import split_ending
+
+_LETTERS = "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя"
+_CHECKED = re.compile(rf"[а-яёієїґ][а-яёієїґ'-]{{1,{MAX_WORD_LENGTH}}}")
+_KEY_ROWS = ("йцукенгшщзхї", "фівапролджє", "ячсмитьбю")
+_KEYS = {key: (y, x + y / 2) for y, row in enumerate(_KEY_ROWS) for x, key in enumerate(row)}
+_SOUND_ALIKE = {
+    "vowel": ("иі", "еи", "еє", "ії", "еі", "ао", "оі", "ая", "ую", "ий", "ій", "оу", "ео"),
+    "consonant": ("зс", "гґ", "гх", "дт", "бп", "шщ", "жш", "чщ", "чш", "ву", "вф"),
+    "russian": ("ыи", "ыі", "эе", "эє", "ъї"),
+}
+_CONFUSED = {frozenset(pair): kind for kind, pairs in _SOUND_ALIKE.items() for pair in pairs}
+# Spellings by ear, which are more than one keystroke from the word.
+_BY_EAR = (
+    ("ця", "ться"), ("цця", "ться"), ("тця", "ться"), ("сся", "шся"), ("шч", "щ"), ("сч", "щ"),
+    ("ь", "'"), ("ъ", "'"), ("ё", "ьо"), ("ё", "йо"), ("йе", "є"), ("йі", "ї"), ("йа", "я"),
+    ("ьа", "я"), ("хв", "ф"), ("ф", "хв"), ("цьк", "тськ"), ("ск", "ськ"), ("цк", "цьк"),
+)  # fmt: skip
+_CLITICS = {
+    "не": "split_negation",
+    **dict.fromkeys(("на", "до", "за", "по", "від", "без", "при", "про", "для", "під"), "split"),
+    **dict.fromkeys(("в", "у", "з", "і", "а", "я", "що", "як", "це", "так", "все"), "split"),
+}
+_LOOK_ALIKES = str.maketrans("aceiïopxyABCEHIÏKMOPTX", "асеіїорхуАВСЕНІЇКМОРТХ")
+_CYRILLIC = re.compile("[а-яієїґ]", re.IGNORECASE)
+_COMMON_ENDINGS = ("", "а", "у", "и", "і", "ів", "ом", "ою", "ах", "ами", "ий", "ого", "ти", "в")
+
+
+def _substitution_kind(old: str, new: str) -> str:
+    if kind := _CONFUSED.get(frozenset((old, new))):
+        return kind
+    (y1, x1), (y2, x2) = _KEYS.get(old, (9, 0)), _KEYS.get(new, (-9, 0))
+    if abs(y1 - y2) <= 1 and abs(x1 - x2) <= 1:
+        return "next_key"
+    return "other_vowel" if old in VOWELS and new in VOWELS else "other_letter"
+
+
+def _letter_kind(letter: str, left: str, right: str) -> str:
+    if letter in (left[-1:], right[:1]):
+        return "double"
+    return {"'": "apostrophe", "ь": "soft_sign", "-": "hyphen"}.get(letter, "letter")
+
+
+def _is_listed(word: str) -> bool:
+    """A quick sieve. Hunspell has the last word."""
+    return (word in frequencies() or is_known(word)) and is_spelled(word)
+
+
+def _candidates(word: str) -> Iterator[tuple[str, str]]:
+    if is_spelled(word.title()):
+        yield word.title(), "capital"
+    for old, new in _BY_EAR:
+        if old in word and _is_listed(respelt := word.replace(old, new)):
+            yield respelt, "by_ear"
+    for i in range(len(word) + 1):
+        left, right = word[:i], word[i:]
+        for text, kind in _slips(left, right):
+            # A slip at either end is more often another word than a typo.
+            edge = " first" if not left else " last" if len(right) < 2 else ""
+            yield text, kind + edge
+        if left and len(right) > 1 and zipf(right) > 2 and is_spelled(right):
+            if left in _CLITICS:
+                yield f"{left} {right}", _CLITICS[left]
+            elif min(len(left), len(right)) > 2 and zipf(left) > 3 and is_spelled(left):
+                yield f"{left} {right}", "split_words"
+
+
+def _slips(left: str, right: str) -> Iterator[tuple[str, str]]:
+    """The listed words that differ by one keystroke between `left` and `right`."""
+    for letter in _LETTERS + "'-":
+        if _is_listed(text := left + letter + right) and text[0] not in "'-" and text[-1] != "-":
+            yield text, f"missing_{_letter_kind(letter, left, right)}"
+    if not right:
+        return
+    old, rest = right[0], right[1:]
+    if _is_listed(left + rest):
+        yield left + rest, f"extra_{_letter_kind(old, left, rest)}"
+    if rest and _is_listed(text := left + rest[0] + old + rest[1:]):
+        yield text, "swapped"
+    for letter in _LETTERS:
+        if _is_listed(text := left + letter + rest):
+            yield text, _substitution_kind(old, letter)
+
+
+def _signs_of_real_word(word: str) -> dict[str, float]:
+    # People inflect a new word, so its other forms are in use too, and as unlisted as it is.
+    stem = split_ending(word)[0]
+    siblings = {stem + ending for ending in _COMMON_ENDINGS} - {word}
+    in_use = sum(form in frequencies() and not is_spelled(form) for form in siblings)
+    return {
+        "siblings": min(in_use, 4) / 4,
+        "in_morphology": float(is_known(word)),
+        "hyphenated": float("-" in word),
+        "foreign_letter": float(bool(re.search("[ыэъё]", word))),
+    }
+
+
+def _unmix(word: str) -> str:
+    # One part of a compound may be all Latin, as in "IT-фахівець".
+    parts = word.split("-")
+    return "-".join(p.translate(_LOOK_ALIKES) if _CYRILLIC.search(p) else p for p in parts)
+
+
+TYPOS = Typos(
+    is_checked=lambda word: bool(_CHECKED.fullmatch(word)),
+    candidates=_candidates,
+    signs_of_real_word=_signs_of_real_word,
+    unmix=_unmix,
+    zipf=zipf,
+)

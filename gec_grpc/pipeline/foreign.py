@@ -1,0 +1,32 @@
+"""Finds quotations and phrases in another language, inside a passage."""
+
+import re
+
+from gec_grpc.api import Skipped
+from gec_grpc.languages.language import Language
+from gec_grpc.text.edits import spans_within
+from gec_grpc.text.sentences import Passage
+
+ALL_STAGES = "all"
+_QUOTED_OR_LATIN = re.compile(
+    r"""(?<=[«“„"])[^\W\d][^«»“”„"]*(?=[»”“"])"""
+    r"|(?<![\w'])[A-Za-zÀ-ž][A-Za-zÀ-ž']*(?:[ ,;:-]{1,3}[A-Za-zÀ-ž][A-Za-zÀ-ž']*){3,}(?!\w)"
+)
+_MIN_WORDS = 2
+
+
+def skip_foreign(start: int, end: int, code: str) -> Skipped:
+    return Skipped(start, end, ALL_STAGES, f"another language: {code}")
+
+
+def find_foreign(passage: Passage, language: Language) -> list[Skipped]:
+    found = []
+    for match in _QUOTED_OR_LATIN.finditer(passage.text):
+        # Names, such as "Visual Studio Code", have no language.
+        if sum(word.islower() or word.isupper() for word in match[0].split()) >= _MIN_WORDS:
+            code = language.identify(
+                Passage(match[0], spans_within(passage.protected, *match.span()))
+            )
+            if code != language.code:
+                found.append(skip_foreign(*match.span(), code))
+    return found

@@ -1,0 +1,107 @@
+"""Checks a request's options, and reduces them to what changes the result."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from gec_grpc import api
+from gec_grpc.errors import InvalidArgumentError
+from gec_grpc.pipeline.profiles import Pipeline, allowed_keys
+from gec_grpc.text.offsets import to_code_point
+from gec_grpc.text.tokens import Span
+
+_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{1,8}){0,6}", re.IGNORECASE | re.ASCII)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """How to check a passage. Equal policies give equal results, so it is part of a cache key."""
+
+    pipeline: Pipeline
+    threshold: float
+    digest: bytes
+    allowed: frozenset[str] = field(default=frozenset(), compare=False)
+    disabled: frozenset[str] = field(default=frozenset(), compare=False)
+
+
+def _quote(value: str) -> str:
+    # Status messages travel in headers, which are small.
+    return repr(value[:40] + "…" if len(value) > 40 else value)
+
+
+def check_size(text: str) -> None:
+    if len(text) > api.MAX_TEXT_CODE_POINTS:
+        raise InvalidArgumentError(
+            f"text is too long: {len(text)} code points; the limit is {api.MAX_TEXT_CODE_POINTS}"
+        )
+
+
+def make_policy(text: str, options: api.Options, pipelines: Mapping[str, Pipeline]) -> Policy:
+    check_size(text)
+    _check_values(text, options)
+    pipeline = pipelines.get(options.profile or api.DEFAULT_PROFILE)
+    if pipeline is None:
+        raise InvalidArgumentError(
+            f"profile {_quote(options.profile)} is not available; choose {', '.join(pipelines)}"
+        )
+    code = pipeline.language.code
+    tag = _LANGUAGE_TAG.fullmatch(options.language)
+    if options.language and not (tag and tag[1].lower() == code):
+        raise InvalidArgumentError(
+            f"language {_quote(options.language)} is not supported; choose {code} or none"
+        )
+    disabled = pipeline.disabled.union(options.disabled_rules)
+    if unknown := disabled - pipeline.rule_infos.keys():
+        raise InvalidArgumentError(
+            f"disabled_rules has an unknown rule, {_quote(min(unknown))}; GetInfo lists the rules"
+        )
+    if categories := set(options.disabled_categories):
+        disabled |= {id for id, rule in pipeline.rule_infos.items() if rule.category in categories}
+    allowed, digest = frozenset[str](), b""
+    if options.allowed_words or disabled:
+        allowed = allowed_keys(options.allowed_words, pipeline.language)
+        digest = hashlib.blake2b(repr((sorted(allowed), sorted(disabled))).encode()).digest()
+    threshold = pipeline.threshold if options.min_confidence is None else options.min_confidence
+    return Policy(pipeline, threshold, digest, allowed, disabled)
+
+
+def _check_values(text: str, options: api.Options) -> None:
+    if not 0 <= options.n_best <= api.MAX_N_BEST:
+        raise InvalidArgumentError(f"n_best is {options.n_best}; it must be 1 to {api.MAX_N_BEST}")
+    if options.min_confidence is not None and not 0 <= options.min_confidence <= 1:
+        raise InvalidArgumentError(f"min_confidence is {options.min_confidence}; it must be 0 to 1")
+    if options.format != api.Format.PLAIN:
+        name = api.Format(options.format).name
+        raise InvalidArgumentError(f"format FORMAT_{name} is not supported yet; send plain text")
+    for name in ("allowed_words", "disabled_rules", "disabled_categories", "protected_spans"):
+        items = getattr(options, name)
+        if isinstance(items, str):
+            raise InvalidArgumentError(f"{name} takes a list, not one string")
+        if len(items) > api.MAX_LIST_ITEMS:
+            raise InvalidArgumentError(f"{name} has more than {api.MAX_LIST_ITEMS} items")
+    if not set(options.disabled_categories) <= set(api.Category):
+        raise InvalidArgumentError("disabled_categories has an unknown category")
+    if sum(map(len, options.allowed_words)) > api.MAX_ALLOWED_CODE_POINTS:
+        raise InvalidArgumentError(
+            f"allowed_words has more than {api.MAX_ALLOWED_CODE_POINTS} code points in all"
+        )
+    if any(map(_SURROGATE.search, (text, *options.allowed_words))):
+        raise InvalidArgumentError("text has a lone surrogate, which is not a character")
+
+
+def protected_code_points(options: api.Options, offsets: Sequence[int]) -> list[Span]:
+    spans = []
+    for start, end in options.protected_spans:
+        first, last = to_code_point(offsets, start), to_code_point(offsets, end)
+        if first is None or last is None or first > last:
+            if start > end:
+                cause = "ends before it starts"
+            elif start < 0 or end > offsets[-1]:
+                cause = f"is outside the text, whose length is {offsets[-1]}"
+            else:
+                cause = "cuts a character in two"
+            raise InvalidArgumentError(f"protected_spans: the span {start}:{end} {cause}")
+        spans.append((first, last))
+    return spans
