@@ -85,6 +85,7 @@ def _compile(spec: RuleSpec, language: Language) -> tuple[Check, ...]:
 
 def _pattern_check(pattern: Pattern, spec: RuleSpec, language: Language) -> Check:
     compiled = regex.compile(pattern.find, regex.IGNORECASE)
+    is_spelled = language.lexicon.is_spelled
     for group in regex.findall(r"\\(?:g<)?(\d+)", pattern.replace or ""):
         if int(group) > compiled.groups:
             raise ValueError(f"the pattern has no group {group}")
@@ -96,7 +97,7 @@ def _pattern_check(pattern: Pattern, spec: RuleSpec, language: Language) -> Chec
                 continue
             new = match.expand(pattern.replace)
             new = new.lower() if spec.case == "lower" else match_case(new, match[0])
-            if not spec.spelled or language.lexicon.is_spelled(new):
+            if not spec.spelled or (not is_spelled(match[0]) and is_spelled(new.lower())):
                 yield Finding(*match.span(), new)
 
     return check

@@ -6,7 +6,7 @@ from gec_grpc import metrics
 from gec_grpc.correctors.report import Report
 from gec_grpc.correctors.rulebook import Rule
 from gec_grpc.errors import log_failure
-from gec_grpc.text.edits import Proposal, Remark, touches
+from gec_grpc.text.edits import Proposal, Remark
 from gec_grpc.text.sentences import Passage
 
 STAGE = "rules"
@@ -15,7 +15,7 @@ STAGE = "rules"
 def apply_rules(
     rules: Iterable[Rule], passage: Passage, report: Report, disabled: Container[str]
 ) -> None:
-    """Runs after the tagger, whose doubts some rules need. Disabled rules run only to veto."""
+    """Disabled rules run too, so that their edits can be refused to the other stages."""
     for rule in rules:
         try:
             findings = [finding for check in rule.checks for finding in check(passage)]
@@ -26,18 +26,10 @@ def apply_rules(
             metrics.RULE_FAILURES.labels(rule.info.id).inc()
             report.fail(STAGE, len(passage.text), f"rule {rule.info.id} failed")
             continue
-        for start, end, replacement, scope in findings:
-            confidence = rule.spec.confidence
-            if rule.spec.needs_doubt and report.doubted is None:
-                confidence = None
-            elif rule.spec.needs_doubt and not touches(
-                report.doubted or (), *scope or (start, end)
-            ):
-                continue
-            if replacement is None or confidence is None:
-                suggestions = () if replacement is None else (replacement,)
-                report.remarks.append(Remark(start, end, rule.info, suggestions))
+        confidence = rule.spec.confidence
+        proposals = report.tentative if rule.spec.needs_doubt else report.proposals
+        for start, end, new, scope in findings:
+            if new is None or confidence is None:
+                report.remarks.append(Remark(start, end, rule.info, () if new is None else (new,)))
             else:
-                report.proposals.append(
-                    Proposal(start, end, replacement, confidence, rule.info, STAGE, scope)
-                )
+                proposals.append(Proposal(start, end, new, confidence, rule.info, STAGE, scope))

@@ -5,21 +5,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gec_grpc import metrics
-from gec_grpc.api import RuleInfo
+from gec_grpc.api import Category, RuleInfo
 from gec_grpc.backends.encoder import TaggerBackend
 from gec_grpc.correctors.realisation import realize_gap, realize_word
 from gec_grpc.correctors.report import MIN_CONFIDENCE, Report
 from gec_grpc.languages.language import Language
 from gec_grpc.tagging.manifest import Manifest
 from gec_grpc.tagging.vocabulary import Vocabulary
-from gec_grpc.text.edits import Proposal, apply_edits, conflicts
+from gec_grpc.text.draft import Draft
+from gec_grpc.text.edits import Proposal
 from gec_grpc.text.sentences import Passage
-from gec_grpc.text.tokens import Token
+from gec_grpc.text.tokens import Span, Token
 
 STAGE = "tagger"
 # Emoji, bullets and markup are noise to the model.
@@ -39,6 +41,11 @@ class TaggerInput:
     permits: Callable[[Proposal], bool]
 
 
+class _Result(NamedTuple):
+    proposals: list[Proposal]
+    doubted: list[Span]
+
+
 class Tagger:
     def __init__(
         self,
@@ -56,50 +63,26 @@ class Tagger:
 
     def check(self, inputs: Sequence[TaggerInput]) -> None:
         """A span is edited at most once, so rounds cannot undo each other."""
-        active: list[tuple[TaggerInput, list[Proposal]]] = [(item, []) for item in inputs]
+        active = [(item, _with_words_mended(item)) for item in inputs]
         for round_number in range(1, self._manifest.rounds + 1):
             metrics.TAGGER_PASSES.labels(round_number).inc(len(active))
-            passages = [_edited(item.passage, taken) for item, taken in active]
-            again = []
-            for (item, taken), (found, doubted) in zip(active, self._tag(passages), strict=True):
-                if round_number == 1:
-                    item.report.doubted = doubted
-                if self._record(item, taken, found):
-                    again.append((item, taken))
-            if not (active := again):
+            results = self._tag([draft.passage() for _, draft in active])
+            active = [
+                (item, draft)
+                for (item, draft), result in zip(active, results, strict=True)
+                if _record(item, draft, result)
+            ]
+            if not active:
                 break
 
-    def _record(self, item: TaggerInput, taken: list[Proposal], found: list[Proposal]) -> bool:
-        """Report a round's proposals, extend `taken`, and say whether to go on."""
-        fresh = [p for p in _to_original(found, taken) if item.permits(p)]
-        # What a later round says of an untouched place replaces what an earlier one said.
-        kept = [
-            p
-            for p in item.report.proposals
-            if p.stage != STAGE or any(conflicts(p, earlier) for earlier in taken)
-        ]
-        item.report.proposals = kept + fresh
-        changed = near_miss = False
-        for proposal in sorted(fresh, key=lambda p: -p.confidence):
-            if not any(conflicts(proposal, other) for other in taken):
-                if proposal.confidence >= item.threshold:
-                    taken.append(proposal)
-                    changed = True
-                elif proposal.confidence >= _NEAR_MISS:
-                    near_miss = True
-        taken.sort()
-        return changed and near_miss
-
-    def _tag(
-        self, passages: Sequence[Passage]
-    ) -> list[tuple[list[Proposal], list[tuple[int, int]]]]:
+    def _tag(self, passages: Sequence[Passage]) -> list[_Result]:
         visible = [
             [t for t, w in zip(p.tokens, p.words, strict=True) if _is_prose(t, w)] for p in passages
         ]
         logits = self._backend.forward([self._vocabulary.encode(tokens) for tokens in visible])
         words, gaps = map(_softmax, logits)
         first_rows = list(accumulate((len(tokens) + 1 for tokens in visible), initial=0))
-        results: list[tuple[list[Proposal], list[tuple[int, int]]]] = [([], []) for _ in passages]
+        results = [_Result([], []) for _ in passages]
 
         def locate(row: int) -> tuple[int, int]:
             owner = bisect_right(first_rows, row) - 1
@@ -107,7 +90,7 @@ class Tagger:
 
         for owner, index in map(locate, np.flatnonzero(words[:, 0] < 1 - _DOUBT).tolist()):
             if index < len(visible[owner]):
-                results[owner][1].append(visible[owner][index][1:])
+                results[owner].doubted.append(visible[owner][index][1:])
         for is_gap, probabilities in ((False, words), (True, gaps)):
             for row, tag, confidence in self._likely_tags(probabilities):
                 owner, index = locate(row)
@@ -115,7 +98,7 @@ class Tagger:
                     passages[owner], visible[owner], index, is_gap, tag, confidence
                 )
                 if proposal:
-                    results[owner][0].append(proposal)
+                    results[owner].proposals.append(proposal)
         return results
 
     def _likely_tags(self, probabilities: NDArray[np.float32]) -> list[tuple[int, int, float]]:
@@ -165,33 +148,31 @@ def _softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
     return odds
 
 
-def _edited(passage: Passage, taken: Sequence[Proposal]) -> Passage:
-    if not taken:
-        return passage
+def _with_words_mended(item: TaggerInput) -> Draft:
+    """The model reads a sentence better once its words are real ones."""
+    draft = Draft(item.passage)
+    draft.take(
+        proposal
+        for proposal in item.report.proposals
+        if proposal.rule.category in (Category.SPELLING, Category.STYLE)
+        and proposal.confidence >= item.threshold
+        and item.permits(proposal)
+    )
+    return draft
 
-    def moved(start: int, end: int) -> tuple[int, int]:
-        shift = sum(len(p.replacement) - (p.end - p.start) for p in taken if p.end <= start)
-        return start + shift, end + shift
 
-    text = apply_edits(passage.text, (proposal[:3] for proposal in taken))
-    return Passage(text, [moved(*span) for span in passage.protected])
-
-
-def _to_original(found: Sequence[Proposal], taken: Sequence[Proposal]) -> list[Proposal]:
-    """Move proposals against the edited text back, without those that meet an earlier edit."""
-    moved = []
-    for proposal in found:
-        start, end = proposal.start, proposal.end
-        for edit in taken:
-            edited_end = edit.start + len(edit.replacement)
-            if end <= edit.start:
-                break
-            if start < edited_end:
-                start = -1
-                break
-            shift = edit.end - edited_end
-            start, end = start + shift, end + shift
-        back = proposal._replace(start=start, end=end)
-        if start >= 0 and not any(conflicts(back, edit) for edit in taken):
-            moved.append(back)
-    return moved
+def _record(item: TaggerInput, draft: Draft, result: _Result) -> bool:
+    """Report what a round found, apply it to the draft, and say whether to go on."""
+    report = item.report
+    if report.doubted is None:
+        report.doubted = [span for one in result.doubted if (span := draft.to_original(*one))]
+    moved = (
+        proposal._replace(start=span[0], end=span[1])
+        for proposal in result.proposals
+        if (span := draft.to_original(proposal.start, proposal.end))
+    )
+    fresh = [proposal for proposal in moved if not draft.meets(proposal) and item.permits(proposal)]
+    # What this round says of an untouched place replaces what the last one said.
+    report.proposals = [p for p in report.proposals if p.stage != STAGE or draft.meets(p)] + fresh
+    changed = draft.take(p for p in fresh if p.confidence >= item.threshold)
+    return changed and any(p.confidence >= _NEAR_MISS and not draft.meets(p) for p in fresh)

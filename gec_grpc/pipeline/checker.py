@@ -67,8 +67,6 @@ def check_batch(tasks: Sequence[Task]) -> list[Verdict]:
     with metrics.STAGE_SECONDS.labels("language").time():
         checks = [_Check(task) for task in tasks]
     if native := [check for check in checks if check.is_native]:
-        with _stage("tagger", native):
-            _tag(native)
         with _stage("spelling", native):
             for check in native:
                 if check.pipeline.speller:
@@ -77,6 +75,8 @@ def check_batch(tasks: Sequence[Task]) -> list[Verdict]:
             for check in native:
                 disabled = check.task.policy.disabled
                 apply_rules(check.pipeline.rules, check.passage, check.report, disabled)
+        with _stage("tagger", native):
+            _tag(native)
     with metrics.STAGE_SECONDS.labels("choice").time():
         return [_verdict(check) for check in checks]
 
@@ -95,6 +95,7 @@ def _tag(checks: Sequence[_Check]) -> None:
 def _verdict(check: _Check) -> Verdict:
     report, guard, policy = check.report, check.guard, check.task.policy
     first, last = check.task.core
+    report.settle_doubts()
     # Another stage must not make the edit of a disabled rule under a name of its own.
     vetoed = [p for p in report.proposals if p.rule.id in policy.disabled and p.stage == "rules"]
     proposals = [

@@ -46,7 +46,8 @@ class Guard:
         if old == new or _NUMBER.findall(old) != _NUMBER.findall(new):
             return False
         # Marks between digits, and the sign before one, are part of the number: "1 000", "-5".
-        if before.rstrip()[-1:].isdigit() and after.lstrip()[:1].isdigit():
+        is_between_digits = before.rstrip()[-1:].isdigit() and after.lstrip()[:1].isdigit()
+        if is_between_digits and not any(map(str.isalpha, old)):
             return False
         if _SIGN.match(old[-1:] + after):
             return False

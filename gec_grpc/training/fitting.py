@@ -1,4 +1,4 @@
-"""Fits the few weights of a small convex model."""
+"""Fits the few weights of a small model."""
 
 from collections.abc import Callable
 

@@ -47,10 +47,16 @@ def train_speller(pairs: Iterable[Pair], language: Language, folder: Path) -> No
             next((texts.index(fix) for fix, _ in fixes.most_common() if fix in texts[1:]), 0)
         )
 
-    def loss(weights: torch.Tensor) -> torch.Tensor:
-        logits = inputs @ weights + padding
-        return torch.nn.functional.cross_entropy(logits, torch.tensor(labels), reduction="sum")
+    targets = torch.tensor(labels)
 
-    fitted = dict(zip(names, minimise(loss, len(names)), strict=True))
+    def loss(weights: torch.Tensor) -> torch.Tensor:
+        chances = (inputs @ weights[:-1] + padding).softmax(dim=1)
+        chosen = chances.gather(1, targets[:, None])[:, 0]
+        # Annotators pass over some typos. Without a term for that, every fix looks doubtful.
+        passed_over = weights[-1].sigmoid()
+        observed = (1 - passed_over) * chosen + passed_over * (targets == 0)
+        return -observed.clamp(min=1e-9).log().sum()
+
+    fitted = dict(zip(names, minimise(loss, len(names) + 1)[:-1], strict=True))
     folder.mkdir(parents=True, exist_ok=True)
     (folder / WEIGHTS_FILE).write_text(json.dumps(fitted, indent=1) + "\n", encoding="utf-8")

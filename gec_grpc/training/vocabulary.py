@@ -1,6 +1,7 @@
 """Chooses the pieces, words, token types and tags of a new model."""
 
 import json
+import string
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ from gec_grpc.text.tokens import tokenize
 from gec_grpc.training.data import Pair, tag_pair
 
 SPELLINGS_FILE = "spellings.json"
+_LETTERS = string.printable + "".join(map(chr, range(ord("Є"), ord("ґ") + 1)))
 _FORMS = 1_500
 _LEMMAS = 18_000
 _PIECES = 7_000
@@ -79,7 +81,7 @@ def _prune_pieces(original: Path, tokens: Counter[str], pruned: Path) -> None:
         for piece in processor.encode(token, out_type=str):
             used[piece] += count
     # Single letters stay, so that unseen words still encode.
-    kept = {piece for piece, _ in used.most_common(_PIECES)} | set("".join(used))
+    kept = {piece for piece, _ in used.most_common(_PIECES)} | set("".join(used) + _LETTERS)
     model = ModelProto.FromString(original.read_bytes())
     pieces = [p for p in model.pieces if p.type != p.NORMAL or p.piece in kept]
     del model.pieces[:]

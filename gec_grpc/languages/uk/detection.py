@@ -4,6 +4,7 @@ import re
 
 from gec_grpc.languages.identifier import guess_language
 from gec_grpc.languages.uk.dictionary import is_spelled
+from gec_grpc.languages.uk.typos import TYPOS
 from gec_grpc.text.sentences import Passage
 
 UNDETERMINED = "und"
@@ -16,7 +17,8 @@ _MIN_UNKNOWN_SHARE = 0.25
 
 
 def identify(passage: Passage) -> str:
-    words = [word for word in passage.words if word[0].isalpha()]
+    pairs = zip(passage.tokens, passage.words, strict=True)
+    words = [TYPOS.unmix(token.text).lower() for token, word in pairs if word[0].isalpha()]
     cyrillic = [word for word in words if _CYRILLIC.search(word)]
     if len(words) - len(cyrillic) > _MAX_OTHER_SCRIPT_RATIO * len(cyrillic):
         guess = guess_language(" ".join(word for word in words if word not in cyrillic))

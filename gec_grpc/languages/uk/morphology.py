@@ -11,6 +11,8 @@ GENDERS = ("masc", "femn", "neut")
 PERSONS = ("1per", "2per", "3per")
 _MARGINAL = frozenset({"Infr", "Arch", "Dist", "Slng", "alt"})
 _PARTS_OF_SPEECH = ("NOUN", "ADJF", "VERB", "NPRO", "NUMR", "GRND", "ADVB", "CONJ", "PRCL", "PREP")
+# Their feminine homonyms are rare terms, and writers take the feminine from Russian.
+_MASCULINE = frozenset({"біль", "пил", "дріб", "кір", "ступінь", "полин", "тюль", "степінь"})
 _MOODS = ("past", "pres", "futr", "impr")
 
 
@@ -63,6 +65,7 @@ def _grammar(tag: Any) -> Grammar:
 def readings(word: str) -> tuple[Reading, ...]:
     """Every reading of a lower-case word, standard ones first."""
     found = [Reading(p.normal_form, _grammar(p.tag), p) for p in _analyzer().parse(word)]
+    found = [r for r in found if not (r.lemma in _MASCULINE and r.grammar.gender == "femn")]
     return tuple(sorted(found, key=lambda reading: reading.grammar.marginal))
 
 

@@ -19,8 +19,6 @@ _DETERMINERS = frozenset(
 _STANDALONE = frozenset(
     {"це", "те", "та", "то", "тому", "тим", "таке", "одне", "є", "було", "можна"}
 )
-# Their feminine homonyms are rare terms, and writers take the feminine from Russian.
-_MASCULINE = frozenset({"біль", "пил", "дріб", "кір", "ступінь", "полин", "тюль", "степінь"})
 _PROPER = frozenset({"Name", "Patr"})
 # A reading is unlikely where its lemma is this much rarer than the word: "мене" from "мен".
 _MAX_ZIPF_GAP = 1.5
@@ -47,8 +45,6 @@ class Word(NamedTuple):
 def _is_likely(word: str, reading: Reading, capitalised: bool) -> bool:
     grammar = reading.grammar
     if "Surn" in grammar.grammemes or (grammar.grammemes & _PROPER and not capitalised):
-        return False
-    if reading.lemma in _MASCULINE and grammar.gender == "femn":
         return False
     inflects = grammar.pos in ("NOUN", "ADJF")
     return not inflects or zipf(word) - max(zipf(reading.lemma), 2) < _MAX_ZIPF_GAP
@@ -79,7 +75,11 @@ def _analyse(word: str, capitalised: bool) -> Word:
             other = True
     if nouns and modifiers:  # "нова" is mostly an adjective, and "права" mostly a noun
         adjective = max(zipf(r.lemma) if r.lemma.endswith("й") else 0 for r in modifiers)
-        (nouns if adjective > max(zipf(r.lemma) for r in nouns) else modifiers).clear()
+        if adjective > max(zipf(r.lemma) for r in nouns):
+            nouns.clear()
+        else:
+            other |= any(r.lemma.endswith("й") for r in modifiers)
+            modifiers.clear()
     return Word(tuple(nouns), tuple(pronouns), tuple(modifiers), tuple(verbs), other)
 
 

@@ -25,6 +25,7 @@ _BY_EAR = (
     ("ь", "'"), ("ъ", "'"), ("ё", "ьо"), ("ё", "йо"), ("йе", "є"), ("йі", "ї"), ("йа", "я"),
     ("ьа", "я"), ("хв", "ф"), ("ф", "хв"), ("цьк", "тськ"), ("ск", "ськ"), ("цк", "цьк"),
 )  # fmt: skip
+_SPELLING_SLIPS = ("double", "apostrophe", "soft_sign")
 _CLITICS = {
     "не": "split_negation",
     **dict.fromkeys(("на", "до", "за", "по", "від", "без", "при", "про", "для", "під"), "split"),
@@ -32,6 +33,7 @@ _CLITICS = {
 }
 _LOOK_ALIKES = str.maketrans("aceiïopxyABCEHIÏKMOPTX", "асеіїорхуАВСЕНІЇКМОРТХ")
 _CYRILLIC = re.compile("[а-яієїґ]", re.IGNORECASE)
+_LATIN = re.compile("[A-Za-zïÏ]")
 _COMMON_ENDINGS = ("", "а", "у", "и", "і", "ів", "ом", "ою", "ах", "ами", "ий", "ого", "ти", "в")
 
 
@@ -64,9 +66,9 @@ def _candidates(word: str) -> Iterator[tuple[str, str]]:
     for i in range(len(word) + 1):
         left, right = word[:i], word[i:]
         for text, kind in _slips(left, right):
-            # A slip at either end is more often another word than a typo.
+            # A stray key at either end is more often another word than a typo.
             edge = " first" if not left else " last" if len(right) < 2 else ""
-            yield text, kind + edge
+            yield text, kind if kind.endswith(_SPELLING_SLIPS) else kind + edge
         if left and len(right) > 1 and zipf(right) > 2 and is_spelled(right):
             if left in _CLITICS:
                 yield f"{left} {right}", _CLITICS[left]
@@ -105,6 +107,8 @@ def _signs_of_real_word(word: str) -> dict[str, float]:
 
 
 def _unmix(word: str) -> str:
+    if not _LATIN.search(word):
+        return word
     # One part of a compound may be all Latin, as in "IT-фахівець".
     parts = word.split("-")
     return "-".join(p.translate(_LOOK_ALIKES) if _CYRILLIC.search(p) else p for p in parts)

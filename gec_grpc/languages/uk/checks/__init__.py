@@ -7,10 +7,13 @@ CHECKS: dict[str, Check] = {
     "adjective_noun": agreement.adjective_noun,
     "subject_verb": agreement.subject_verb,
     "after_preposition": government.after_preposition,
+    "after_derived_preposition": government.after_derived_preposition,
     "after_verb": government.after_verb,
     "numeral_noun": numerals.numeral_noun,
     "vocative": vocative.vocative,
     "impossible_date": dates.impossible_date,
     "half": words.half,
+    "negated_verb": words.negated_verb,
+    "proper_name": words.proper_name,
     "po_adverb": words.po_adverb,
 }

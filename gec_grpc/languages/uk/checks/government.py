@@ -18,14 +18,15 @@ from gec_grpc.text.sentences import Passage
 _REPAIRED = {
     ("gent",): "без для до від од біля після крім окрім серед щодо протягом упродовж впродовж "
     "замість заради задля внаслідок унаслідок стосовно з-за з-під",
-    ("datv",): "завдяки всупереч усупереч",
     ("accs",): "про через крізь попри",
     ("loct",): "при",
     ("ablt", "accs"): "перед над під",
 }
 _REPAIRED_CASES = {word: key for key, words in _REPAIRED.items() for word in words.split()}
+_DATIVE_PREPOSITIONS = ("завдяки", "всупереч", "усупереч", "наперекір")
 # The rest take so many cases that a wrong one does not tell which was meant.
 PREPOSITION_CASES = _REPAIRED_CASES | {
+    **dict.fromkeys(_DATIVE_PREPOSITIONS, ("datv",)),
     **dict.fromkeys(("в", "у"), ("loct", "accs", "gent")),
     **dict.fromkeys(("на", "по", "о", "об"), ("loct", "accs")),
     **dict.fromkeys(("з", "із", "зі", "за", "між"), ("ablt", "gent", "accs")),
@@ -38,8 +39,15 @@ _DATIVE_VERBS = frozenset(
 
 def after_preposition(passage: Passage) -> Iterator[Finding]:
     for index, word in enumerate(passage.words):
-        if allowed := _REPAIRED_CASES.get(word):
-            yield from _put_in_case(passage, index, allowed)
+        if word in _REPAIRED_CASES:
+            yield from _put_in_case(passage, index, _REPAIRED_CASES[word])
+
+
+def after_derived_preposition(passage: Passage) -> Iterator[Finding]:
+    """Writers often give these the genitive that most such prepositions take."""
+    for index, word in enumerate(passage.words):
+        if word in _DATIVE_PREPOSITIONS:
+            yield from _put_in_case(passage, index, ("datv",))
         elif word == "згідно" and passage.word(index + 1) in ("з", "із", "зі"):
             yield from _put_in_case(passage, index + 1, ("ablt",))
         elif word == "згідно":
@@ -76,6 +84,8 @@ def _put_in_case(passage: Passage, governor: int, allowed: tuple[str, ...]) -> l
     head = find_head(passage, start)
     # Titles and names often stay in the nominative.
     if head is None or (passage.tokens[head].text[0].isupper() and head == start):
+        return []
+    if passage.word(head + 1) == "." and passage.word(head + 2):  # an abbreviation: "рис. 9"
         return []
     nouns = [r for r in word_at(passage, head).nouns if r.grammar.case != "voct"]
     if not nouns or cases(nouns) & set(allowed):

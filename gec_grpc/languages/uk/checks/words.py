@@ -1,13 +1,16 @@
-"""Words written together, apart or with a hyphen, where the grammar decides."""
+"""Spellings that a word's grammar decides: together or apart, hyphens, and capitals."""
 
 from collections.abc import Iterator
 
-from gec_grpc.languages.uk.dictionary import is_spelled
+from gec_grpc.languages.uk.dictionary import is_spelled, zipf
 from gec_grpc.languages.uk.morphology import readings
 from gec_grpc.languages.uk.syntax import cases, word_at
 from gec_grpc.text.edits import Finding
 from gec_grpc.text.sentences import Passage
+from gec_grpc.text.tokens import capitalize
 
+_COMMON_ZIPF = 3.2
+_FAMOUS_ZIPF = 3.8
 _POSSESSIVE_ADVERBS = frozenset({"моєму", "твоєму", "своєму", "нашому", "вашому", "іншому"})
 
 
@@ -49,3 +52,23 @@ def po_adverb(passage: Passage) -> Iterator[Finding]:
         if following.endswith(("ськи", "цьки", "зьки")) or opens or (is_adjective and ends_clause):
             first, last = passage.tokens[index : index + 2]
             yield Finding(first.start, last.end, f"{first.text}-{last.text}")
+
+
+def negated_verb(passage: Passage) -> Iterator[Finding]:
+    """Не stands apart from a verb, except in the verbs that the dictionary lists with it."""
+    for word, (text, start, end) in zip(passage.words, passage.tokens, strict=True):
+        if word.startswith("не") and not is_spelled(word) and (text == word or not start):
+            rest = word[2:]
+            is_verb = any(r.grammar.pos == "VERB" and not r.grammar.marginal for r in readings(rest))
+            if is_verb and zipf(rest) >= _COMMON_ZIPF and word != "небудь":
+                yield Finding(start, end, f"{text[:2]} {text[2:]}")
+
+
+def proper_name(passage: Passage) -> Iterator[Finding]:
+    """A well-known name, which is no other word, in lower case."""
+    for index, (text, start, end) in enumerate(passage.tokens):
+        if text.islower() and not is_spelled(text) and len(text) > 3 and zipf(text) >= _FAMOUS_ZIPF:
+            capitalised = "-".join(map(capitalize, text.split("-")))
+            # After a number it is a unit or a month in another language: "29 марта".
+            if readings(text) and is_spelled(capitalised) and not passage.word(index - 1).isdigit():
+                yield Finding(start, end, capitalised)
