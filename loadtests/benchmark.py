@@ -1,0 +1,159 @@
+"""Times every interface, and LanguageTool beside them. docs/benchmarks.md has the method.
+
+Usage: python -m loadtests.benchmark [--languagetool FOLDER_OF_JARS] [--java PATH]
+"""
+
+import argparse
+import asyncio
+import os
+import random
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from ua_gec import Corpus
+
+from gec_grpc.client import AsyncClient, Client
+from gec_grpc.engine import Engine
+from tests.gateway import COMMAND, run_gateway
+
+RUN = 3_000
+LONE = 500
+WARM_UP = 500
+CALLERS = 32
+
+
+class Sentences:
+    """UA-GEC's sentences as their authors wrote them. None is handed out twice."""
+
+    def __init__(self):
+        lines = (s.strip() for one in Corpus("train", "gec-only") for s in one.source_sentences)
+        self._left = sorted({line for line in lines if re.search("[а-я]", line)})
+        random.Random(0).shuffle(self._left)
+
+    def take(self, count):
+        taken, self._left = self._left[:count], self._left[count:]
+        assert len(taken) == count
+        return taken
+
+
+def report(name, value, unit):
+    print(f"{name:<44}{value:>9.1f} {unit}", flush=True)
+
+
+def rate(name, sentences, run):
+    started = time.perf_counter()
+    run(sentences)
+    report(name, len(sentences) / (time.perf_counter() - started), "sentences/s")
+
+
+def latency(name, sentences, call):
+    times = []
+    for sentence in sentences:
+        started = time.perf_counter()
+        call(sentence)
+        times.append(1_000 * (time.perf_counter() - started))
+    report(f"{name}, p50", statistics.median(times), "ms")
+    report(f"{name}, p99", statistics.quantiles(times, n=100)[98], "ms")
+
+
+def documents(sentences):
+    return ["\n\n".join(sentences[i : i + 1_000]) for i in range(0, len(sentences), 1_000)]
+
+
+def stream(client, texts):
+    for _, answer in client.correct_stream(texts):
+        if isinstance(answer, Exception):
+            raise answer
+
+
+async def unary_calls(address, sentences):
+    waiting = iter(sentences)
+
+    async def caller():
+        for sentence in waiting:
+            await client.correct(sentence)
+
+    async with AsyncClient(address) as client:
+        await asyncio.gather(*(caller() for _ in range(CALLERS)))
+
+
+def time_gateway(pool, shared):
+    started = time.perf_counter()
+    with run_gateway() as gateway, Client(gateway.address) as client:
+        client.correct("Перше речення.")
+        report("gateway, start to first answer", time.perf_counter() - started, "s")
+        stream(client, pool.take(WARM_UP))
+        latency("gRPC, a lone sentence", pool.take(LONE), client.correct)
+        rate("gRPC stream, a sentence an item", shared, lambda texts: stream(client, texts))
+        rate(
+            f"gRPC unary, {CALLERS} callers",
+            pool.take(RUN),
+            lambda texts: asyncio.run(unary_calls(gateway.address, texts)),
+        )
+        rate(
+            "gRPC unary, 1,000 sentences a call",
+            pool.take(RUN),
+            lambda texts: [client.correct(text) for text in documents(texts)],
+        )
+        status = Path(f"/proc/{gateway.process.pid}/status").read_text()
+        report(
+            "gateway, peak memory", int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6, "MB"
+        )
+        hits = gateway.metric("gec_sentences_total", cache="hit")
+        report("cache hits", 100 * hits / gateway.metric("gec_sentences_total"), "%")
+
+
+def time_library(pool, shared):
+    with Engine() as engine:
+        engine.warm_up()
+        list(engine.correct_many(pool.take(WARM_UP)))
+        latency("library, a lone sentence", pool.take(LONE), engine.correct)
+        rate("library, correct_many", shared, lambda texts: list(engine.correct_many(texts)))
+
+
+def time_command(pool):
+    def run(texts):
+        data = "\n\n".join(texts).encode()
+        result = subprocess.run([*COMMAND, "correct"], input=data, capture_output=True)
+        assert result.returncode in (0, 3), result.stderr
+
+    started = time.perf_counter()
+    run(pool.take(1))
+    report("command line, one sentence from cold", time.perf_counter() - started, "s")
+    rate("command line, 10,000 sentences from cold", pool.take(10_000), run)
+
+
+def time_languagetool(java, jars, warm_up, shared):
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, name) for name in ("warm-up", "timed")]
+        for path, lines in zip(files, (warm_up, shared), strict=True):
+            path.write_text("\n".join(lines), encoding="utf-8")
+        limits = ["-Djdk.xml.totalEntitySizeLimit=0", "-Djdk.xml.entityExpansionLimit=0"]
+        source = Path(__file__).with_name("TimeLanguageTool.java")
+        threads = str(len(os.sched_getaffinity(0)))
+        command = [java, *limits, "-cp", f"{jars}/*", source, threads, *files]
+        result = subprocess.run(command, capture_output=True, text=True, check=True)
+    report("LanguageTool as a library", float(result.stdout.split()[-1]), "sentences/s")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--languagetool", metavar="FOLDER", help="the folder of its jars")
+    parser.add_argument("--java", default="java")
+    arguments = parser.parse_args()
+    pool = Sentences()
+    # Each of the three processes that get these sees them once.
+    shared = pool.take(RUN)
+    time_gateway(pool, shared)
+    time_library(pool, shared)
+    time_command(pool)
+    if arguments.languagetool:
+        time_languagetool(arguments.java, arguments.languagetool, pool.take(RUN), shared)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""A real server process on free ports, for the tests and the benchmark."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.client import HTTPConnection
+
+from prometheus_client.parser import text_string_to_metric_families
+
+COMMAND = [sys.executable, "-m", "gec_grpc"]
+
+
+@dataclass
+class Gateway:
+    process: subprocess.Popen
+    address: str
+    metrics_address: str
+    log: list[str]
+
+    def scrape(self):
+        connection = HTTPConnection(self.metrics_address, timeout=30)
+        connection.request("GET", "/metrics")
+        return connection.getresponse().read().decode()
+
+    def metric(self, name, **labels):
+        samples = (s for f in text_string_to_metric_families(self.scrape()) for s in f.samples)
+        return sum(
+            s.value for s in samples if s.name == name and labels.items() <= s.labels.items()
+        )
+
+
+@contextmanager
+def run_gateway(*flags, **variables):
+    command = [*COMMAND, "serve", "--port", "0", "--metrics-port", "0", *flags]
+    env = os.environ | variables
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as process:
+        try:
+            log = []
+            for line in process.stderr:
+                log.append(line)
+                if ready := re.search(r"serving on (\S+), metrics on (\S+)", line):
+                    break
+            else:
+                raise RuntimeError("".join(log))
+            reader = threading.Thread(target=log.extend, args=(process.stderr,), daemon=True)
+            reader.start()
+            yield Gateway(process, ready[1], ready[2], log)
+        finally:
+            process.terminate()
+            process.wait(60)
+        reader.join()

@@ -1,0 +1,85 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+from gec_grpc.cli.main import main
+from tests.gateway import COMMAND
+
+TEXT = "Я знаю що наш проект готовий."
+FIXED = "Я знаю, що наш проєкт готовий."
+
+
+@pytest.fixture
+def correct(gateway):
+    def run(*arguments, stdin=b""):
+        command = [*COMMAND, "correct", "--server", gateway.address, *map(str, arguments)]
+        return subprocess.run(command, input=stdin, capture_output=True, timeout=300)
+
+    return run
+
+
+def test_it_works_without_a_server_in_any_locale():
+    command = [*COMMAND, "correct", "--text", TEXT]
+    result = subprocess.run(command, capture_output=True, env=os.environ | {"LC_ALL": "C"})
+    assert (result.returncode, result.stdout.decode()) == (0, FIXED + "\n")
+
+
+def test_standard_input_keeps_its_bom_and_line_ends(correct):
+    result = correct(stdin=f"\ufeff{TEXT}\r\n\r\n{TEXT}".encode())
+    assert result.stdout.decode() == f"\ufeff{FIXED}\r\n\r\n{FIXED}"
+
+
+def test_a_file_may_be_larger_than_a_request(correct, tmp_path):
+    text = f"{TEXT}\n" * 5_000
+    (tmp_path / "large.txt").write_text(text, encoding="utf-8")
+    answer = json.loads(correct(tmp_path / "large.txt", "--output", "json").stdout)
+    assert answer["corrected_text"] == f"{FIXED}\n" * 5_000
+    last = answer["edits"][-1]
+    assert (text[last["start"] : last["end"]], last["category"]) == ("проект", "CATEGORY_SPELLING")
+    assert answer["sentences"][-1]["hypotheses"][0]["edits"][-1] == last
+
+
+def test_diff_shows_edits_and_notices(correct):
+    result = correct("--output", "diff", "--text", f"Добре.\n{TEXT} Це 31 квітня.")
+    assert result.stdout.decode().splitlines() == [
+        "<text>:2:1: Я знаю{+,+} що наш [-проект-]{+проєкт+} готовий.",
+        "<text>:2:34: 31 квітня: Такої дати не існує.",
+    ]
+
+
+def test_m2(correct):
+    assert correct("--output", "m2", "--text", f"{TEXT} Добре.").stdout.decode().splitlines() == [
+        "S Я знаю що наш проект готовий .",
+        "A 2 2|||uk.comma.missing|||,|||REQUIRED|||-NONE-|||0",
+        "A 4 5|||uk.orthography_2019.word|||проєкт|||REQUIRED|||-NONE-|||0",
+        "",
+        "S Добре .",
+        "A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0",
+        "",
+    ]
+
+
+def test_an_incomplete_check_exits_non_zero(correct):
+    result = correct("--text", f"{TEXT} This sentence is in English.")
+    assert result.returncode == 3
+    assert result.stderr.decode() == "<text>:1:31: not checked: another language: en\n"
+    assert result.stdout.decode().startswith(FIXED)
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-16", "utf-16-le"])
+def test_other_encodings_are_refused_by_name(correct, encoding):
+    result = correct(stdin=TEXT.encode(encoding))
+    assert (result.returncode, result.stdout) == (1, b"")
+    assert b"UTF-8" in result.stderr
+
+
+def test_errors_are_one_line(correct, tmp_path):
+    assert correct(tmp_path / "none.txt").stderr.decode().endswith("No such file or directory\n")
+    assert correct("--profile", "x", "--text", TEXT).stderr.decode().count("\n") == 1
+
+
+def test_model_list(capsys, engine):
+    assert main(["model", "list"]) == 0
+    assert capsys.readouterr().out.startswith(engine.info().models[0].version)
