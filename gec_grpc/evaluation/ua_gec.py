@@ -1,13 +1,12 @@
 """UA-GEC, from the `ua-gec` package, split as in the UNLP 2023 shared task."""
 
-from bisect import bisect_left
-from itertools import accumulate
+from bisect import bisect_left, bisect_right
 from typing import Any
 
 from ua_gec import Corpus
 
 from gec_grpc.evaluation.corpus import Item, Reference
-from gec_grpc.evaluation.edits import edit_key, visible_offsets
+from gec_grpc.evaluation.edits import extract_edits, visible_offsets
 
 # The shared task validated on these documents of the test partition, and scored on the rest.
 _VALIDATION = frozenset(
@@ -36,14 +35,17 @@ def read_ua_gec(split: str, layer: str) -> list[Item]:
 
 
 def _references(document: Any) -> list[Reference]:
-    sizes = (len("".join(sentence.split())) for sentence in document.source_sentences)
-    starts = list(accumulate(sizes, initial=0))
+    """Edits come from aligning sentences, as the shared task's did; annotations give the types."""
     visible = visible_offsets(document.source)
-    references = [Reference(target, {}) for target in document.target_sentences]
-    for note in document.annotated.get_annotations():
-        offset = bisect_left(visible, note.start)
-        # A mark inserted between sentences ends the first of them.
-        index = max(bisect_left(starts, offset + bool(note.source_text.strip())) - 1, 0)
-        if key := edit_key(offset - starts[index], note.source_text, note.top_suggestion):
-            references[index].edits[key] = note.meta.get("error_type", "")
+    notes = document.annotated.get_annotations()
+    note_offsets = [bisect_left(visible, note.start) for note in notes]
+    references = []
+    start = 0
+    for source, target in zip(document.source_sentences, document.target_sentences, strict=True):
+        edits = {}
+        for key in extract_edits(source, target):
+            index = bisect_right(note_offsets, start + key.offset) - 1
+            edits[key] = notes[index].meta.get("error_type", "") if index >= 0 else ""
+        references.append(Reference(target, edits))
+        start += len("".join(source.split()))
     return references
