@@ -3,7 +3,7 @@
 import re
 
 from gec_grpc.languages.identifier import guess_language
-from gec_grpc.languages.uk.dictionary import is_spelled
+from gec_grpc.languages.uk.dictionary import is_spelled, zipf
 from gec_grpc.languages.uk.typos import TYPOS
 from gec_grpc.text.sentences import Passage
 
@@ -27,7 +27,11 @@ def identify(passage: Passage) -> str:
     own, foreign = len(_OWN_LETTERS.findall(text)), len(_FOREIGN_LETTERS.findall(text))
     if own > foreign:
         return "uk"
-    unknown = sum(not is_spelled(word) and not is_spelled(word.title()) for word in cyrillic)
-    if foreign or (len(cyrillic) > 2 and unknown >= _MIN_UNKNOWN_SHARE * len(cyrillic)):
-        return guess_language(text)
-    return "uk"
+    return guess_language(text) if foreign or _has_foreign_words(cyrillic) else "uk"
+
+
+def _has_foreign_words(words: list[str]) -> bool:
+    unknown = [word for word in words if not is_spelled(word) and not is_spelled(word.title())]
+    # Common Russian words turn up in Ukrainian text, and so have a frequency. A typo has none.
+    is_typo = len(unknown) == 1 and not zipf(unknown[0])
+    return len(words) > 2 and len(unknown) >= _MIN_UNKNOWN_SHARE * len(words) and not is_typo

@@ -45,6 +45,9 @@ def _person(passage: Passage, index: int) -> list[Reading]:
 
 def _in_vocative(passage: Passage, index: int) -> str | None:
     found = _person(passage, index)
+    # "Петро" is a man's name far more often than a call to a Петра; "Іванко" may be either.
+    if not passage.words[index].endswith("ко"):
+        found = [r for r in found if {"Name", "masc"} <= r.grammar.grammemes] or found
     return passage.words[index] if "voct" in cases(found) else inflect(found[0], "voct", "")
 
 
