@@ -62,6 +62,18 @@ def test_the_reference_itself_scores_full_marks(evaluate):
         assert name == "Precision" or score < report["system"]["scores"][name]
 
 
+def test_edits_are_judged_by_rule_and_on_correct_sentences(evaluate, gateway, tmp_path):
+    # The reference mends the first проект only.
+    (tmp_path / "source").write_text("Це проект.\nОсь проект.\nВін тут.", encoding="utf-8")
+    (tmp_path / "reference").write_text("Це проєкт.\nОсь проект.\nВін тут.", encoding="utf-8")
+    result = evaluate(f"--server {gateway.address} --source source --reference reference --json")
+    system = json.loads(result.stdout)["system"]
+    for table in ("rules", "confidence"):
+        assert sum(row["edits"] for row in system[table].values()) == 2
+    assert system["rules"]["uk.orthography_2019.word"]["right"] == 50
+    assert system["correct_sentences"]["spelling"] == {"changed": 1, "of": 2, "percent": 50}
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -9,6 +9,7 @@ from gec_grpc.cli.correct import INCOMPLETE
 from gec_grpc.errors import ConfigError
 from gec_grpc.evaluation.corpus import Item, read_lines, read_m2, read_parallel
 from gec_grpc.evaluation.report import format_report, make_report, ranked_texts
+from gec_grpc.evaluation.trust import trust_tables
 from gec_grpc.evaluation.ua_gec import read_ua_gec
 from gec_grpc.languages.uk.language import UKRAINIAN
 from gec_grpc.pipeline.foreign import ALL_STAGES
@@ -16,7 +17,7 @@ from gec_grpc.pipeline.foreign import ALL_STAGES
 
 def run(arguments: Namespace) -> int:
     items = _read_corpus(arguments)
-    status = 0
+    status, trust = 0, {}
     if arguments.hypothesis:
         ranked = [[line] for line in read_lines(arguments.hypothesis, len(items))]
     else:
@@ -27,12 +28,14 @@ def run(arguments: Namespace) -> int:
             ranked_texts(*pair, max(arguments.n_best, 1))
             for pair in zip(sources, answers, strict=True)
         ]
+        trust = trust_tables(items, answers)
         if failed := sum(part.stage != ALL_STAGES for one in answers for part in one.skipped):
             print(f"gec-grpc: a stage failed on {failed} sentences", file=sys.stderr)
             status = INCOMPLETE
     if arguments.save:
         arguments.save.write_text("".join(f"{texts[0]}\n" for texts in ranked), encoding="utf-8")
     report = make_report(items, ranked, UKRAINIAN)
+    report["system"] |= trust
     print(json.dumps(report, indent=2) if arguments.json else format_report(report))
     return status
 

@@ -11,6 +11,14 @@ from gec_grpc.evaluation.text_scores import score_texts
 from gec_grpc.languages.language import Language
 from gec_grpc.text.edits import Replacement, apply_edits
 
+_TABLES = {
+    "categories": "Category",
+    "reference_types": "Reference's type",
+    "confidence": "Confidence",
+    "rules": "Rule",
+    "correct_sentences": "Correct sentences",
+}
+
 
 def ranked_texts(source: str, correction: Correction, count: int) -> list[str]:
     """The n best corrections of a whole line, which may hold several sentences."""
@@ -59,7 +67,7 @@ def make_report(
 
 def _row(name: str, cells: Iterable[object]) -> str:
     shown = (f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells)
-    return f"{name:<24}" + "".join(f"{cell:>11}" for cell in shown)
+    return f"{name:<28}" + "".join(f"{cell:>11}" for cell in shown)
 
 
 def format_report(report: dict[str, Any]) -> str:
@@ -67,8 +75,8 @@ def format_report(report: dict[str, Any]) -> str:
     lines = [_row(f"{report['sentences']} sentences", ("system", "unchanged"))]
     lines += [_row(name, (x, unchanged["scores"][name])) for name, x in system["scores"].items()]
     lines.append("F0.5, 95% bootstrap interval: {:.2f} to {:.2f}".format(*system["f05_interval"]))
-    for title, key in (("Category", "categories"), ("Reference's type", "reference_types")):
-        if table := system[key]:
+    for key, title in _TABLES.items():
+        if table := system.get(key):
             lines += ["", _row(title, next(iter(table.values())))]
             lines += [_row(name, row.values()) for name, row in table.items()]
     return "\n".join(lines)

@@ -59,7 +59,9 @@ def negated_verb(passage: Passage) -> Iterator[Finding]:
     for word, (text, start, end) in zip(passage.words, passage.tokens, strict=True):
         if word.startswith("не") and not is_spelled(word) and (text == word or not start):
             rest = word[2:]
-            is_verb = any(r.grammar.pos == "VERB" and not r.grammar.marginal for r in readings(rest))
+            is_verb = any(
+                r.grammar.pos == "VERB" and not r.grammar.marginal for r in readings(rest)
+            )
             if is_verb and zipf(rest) >= _COMMON_ZIPF and word != "небудь":
                 yield Finding(start, end, f"{text[:2]} {text[2:]}")
 
