@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -72,9 +74,19 @@ def test_admission_holds_seconds_of_work_but_an_idle_server_takes_anything():
     admission = Admission(Throughput(workers=1, initial_rate=1_000), seconds=10)
     huge = admission.admit(100_000)
     with pytest.raises(OverloadedError):
-        admission.admit(1)
+        admission.admit(2_000)
     admission.release(huge)
     admission.admit(4_000)
     admission.admit(4_000)
     with pytest.raises(OverloadedError):
         admission.admit(4_000)
+
+
+def test_a_queue_full_of_documents_keeps_a_little_room_for_small_requests():
+    admission = Admission(Throughput(workers=1, initial_rate=1_000), seconds=10)
+    admission.admit(100_000)
+    rooms = [admission.admit(200), asyncio.run(admission.wait(200, share=0.5))]
+    with pytest.raises(OverloadedError):
+        admission.admit(200)
+    admission.release(rooms[0])
+    assert admission.admit(200) == rooms[0]

@@ -43,8 +43,8 @@ def test_names_and_terms_are_never_fixed(engine, text):
 
 
 def test_a_doubtful_word_gets_a_notice_with_ranked_suggestions(engine):
-    answer = engine.correct("На столі лежав сир і мяс.")
+    answer = engine.correct("Він купив кафу і хліб.")
     (notice,) = answer.notices
-    assert (notice.start, notice.end, notice.rule_id) == (21, 24, "uk.spelling.unknown")
-    assert len(notice.suggestions) > 1
+    assert (notice.start, notice.end, notice.rule_id) == (10, 14, "uk.spelling.unknown")
+    assert notice.suggestions[:2] == ("каву", "кафе")
     assert not answer.edits

@@ -40,17 +40,25 @@ def realize_word(
     if not is_word(token.text):
         return _change_mark(new, text, tokens, index)
     if not new:
-        # The first word's capital would be lost with it.
-        return (
-            (tokens[index - 1].end, token.end, "")
-            if index and text[token.start - 1] == " "
-            else None
-        )
+        return _drop_doubled(tokens, index)
+    # The author's words after direct speech keep their small letter.
+    after_dash = index > 1 and tokens[index - 1].text in _DASHES
+    if tag == "capitalize" and after_dash and lexicon.is_spelled(token.text):
+        return None
     if new.lower() != token.text.lower() and not all(map(lexicon.is_spelled, new.split())):
         return None
     if tag == "lower" and (not token.text.istitle() or not lexicon.is_spelled(new)):
         return None
     return token.start, following.end if following and tag in tags.JOINERS else token.end, new
+
+
+def _drop_doubled(tokens: Sequence[Token], index: int) -> Replacement | None:
+    """Dropping any other word risks the meaning. The second goes, so a capital stays."""
+    for first in (index - 1, index):
+        pair = tokens[max(first, 0) : first + 2]
+        if len(pair) == 2 and pair[0].text.lower() == pair[1].text.lower():
+            return pair[0].end, pair[1].end, ""
+    return None
 
 
 def _change_mark(new: str, text: str, tokens: Sequence[Token], index: int) -> Replacement | None:

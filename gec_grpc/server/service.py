@@ -61,25 +61,25 @@ class GecService(GecServiceServicer):
                 slots = 1 + size // _CHARACTERS_PER_SLOT
                 for _ in range(slots):
                     await window.acquire()
-                cost = await self._admission.wait(size, share=_STREAM_SHARE)
+                room = await self._admission.wait(size, share=_STREAM_SHARE)
                 answer = group.create_task(
                     self._answer("CorrectStream", request, context.time_remaining(), admit=False)
                 )
                 # A callback runs even if the task is cancelled before it starts.
-                answer.add_done_callback(lambda _, cost=cost: self._admission.release(cost))  # type: ignore[misc]
+                answer.add_done_callback(lambda _, room=room: self._admission.release(room))  # type: ignore[misc]
                 group.create_task(send(answer, slots))
 
     async def _answer(
         self, method: str, request: pb.CorrectRequest, timeout: float | None, *, admit: bool
     ) -> pb.CorrectResponse:
         """A failure comes back in `error`."""
-        started, status, cost = time.perf_counter(), grpc.StatusCode.CANCELLED, 0
+        started, status, room = time.perf_counter(), grpc.StatusCode.CANCELLED, None
         try:
             text = request.text
             check_size(text)
             if admit:
                 share = _BULK_SHARE if request.priority == pb.PRIORITY_BULK else 1.0
-                cost = self._admission.admit(len(text), share=share)
+                room = self._admission.admit(len(text), share=share)
             response = await self._correct(text, request, timeout)
             status = grpc.StatusCode.OK
             return response
@@ -93,8 +93,8 @@ class GecService(GecServiceServicer):
                 error=pb.Error(code=failure.code, message=str(failure)),
             )
         finally:
-            if cost:
-                self._admission.release(cost)
+            if room:
+                self._admission.release(room)
             metrics.REQUESTS.labels(method, status.name).inc()
             metrics.REQUEST_SECONDS.labels(method).observe(time.perf_counter() - started)
 

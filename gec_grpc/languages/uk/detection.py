@@ -11,6 +11,11 @@ UNDETERMINED = "und"
 _CYRILLIC = re.compile(r"[\u0400-\u04ff]")
 _OWN_LETTERS = re.compile(r"[іїєґ]")
 _FOREIGN_LETTERS = re.compile(r"[ыэъёўђјљњћџѓќѕәғқңөұүһ]")
+# Common words that the neighbouring languages lack, for sentences with no telling letter.
+_OWN_WORDS = frozenset(
+    """це цей ця цю цього цьому що щоб якщо який яка яке як але або чи вже дуже також коли був була
+    було були буде вона вони воно з й""".split()  # noqa: SIM905
+)
 # Beyond this, other scripts are more than a few names in a Ukrainian sentence.
 _MAX_OTHER_SCRIPT_RATIO = 5
 _MIN_UNKNOWN_SHARE = 0.25
@@ -25,7 +30,7 @@ def identify(passage: Passage) -> str:
         return guess if guess != "uk" and re.search("[a-z]", "".join(words)) else UNDETERMINED
     text = " ".join(cyrillic)
     own, foreign = len(_OWN_LETTERS.findall(text)), len(_FOREIGN_LETTERS.findall(text))
-    if own > foreign:
+    if own > foreign or (not foreign and not _OWN_WORDS.isdisjoint(cyrillic)):
         return "uk"
     return guess_language(text) if foreign or _has_foreign_words(cyrillic) else "uk"
 

@@ -1,4 +1,4 @@
-"""What no edit may change: a number's value, a name's lemma, and polarity."""
+"""What no edit may change: a number's value, a name's lemma, polarity, and who is meant."""
 
 import re
 
@@ -15,11 +15,18 @@ def _lemmas_of(text: str) -> set[str]:
     return {lemma for word in _WORD.findall(text) for lemma in (word, *lemmas(word))}
 
 
+def _persons(text: str) -> set[str]:
+    return {r.grammar.person for r in readings(text) if r.grammar.pos == "VERB"} - {""}
+
+
 def keeps_meaning(old: str, new: str, is_name: bool) -> bool:
     old, new = old.lower(), new.lower()
     if re.sub(r"[\s'-]", "", old) == re.sub(r"[\s'-]", "", new):
         return True
     if old[1:] == new[1:] and _FIXED_ONSET.match(old):
+        return False
+    # A verb in the first or second person often stands without its pronoun.
+    if "3per" not in (persons := _persons(old)) and persons and persons.isdisjoint(_persons(new)):
         return False
     words = _WORD.findall(old)
     # A misspelt word has no meaning to keep, whatever it starts with.

@@ -1,7 +1,15 @@
 """The rules that need more than a pattern. Rule files name them in `check`."""
 
 from gec_grpc.languages.language import Check
-from gec_grpc.languages.uk.checks import agreement, dates, government, numerals, vocative, words
+from gec_grpc.languages.uk.checks import (
+    agreement,
+    commas,
+    dates,
+    government,
+    numerals,
+    vocative,
+    words,
+)
 
 CHECKS: dict[str, Check] = {
     "adjective_noun": agreement.adjective_noun,
@@ -10,6 +18,7 @@ CHECKS: dict[str, Check] = {
     "after_derived_preposition": government.after_derived_preposition,
     "after_verb": government.after_verb,
     "numeral_noun": numerals.numeral_noun,
+    "participle_phrase": commas.participle_phrase,
     "vocative": vocative.vocative,
     "impossible_date": dates.impossible_date,
     "half": words.half,

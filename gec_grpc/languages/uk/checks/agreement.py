@@ -20,8 +20,8 @@ from gec_grpc.text.sentences import Passage
 
 _PARTICIPLES = frozenset({"pssv", "actv"})
 _PERSONS = {"я": "1per", "ми": "1per", "ти": "2per", "ви": "2per"}
-_CLAUSE_OPENERS = frozenset({"", "що", "коли", "якщо", "але", "бо", "щоб", "поки", "проте", "де"})
-_BETWEEN = frozenset({"не", "вже", "уже", "ще", "теж", "також", "завжди", "ніколи", "часто"})
+CLAUSE_OPENERS = frozenset({"", "що", "коли", "якщо", "але", "бо", "щоб", "поки", "проте", "де"})
+BEFORE_VERB = frozenset({"не", "вже", "уже", "ще", "теж", "також", "завжди", "ніколи", "часто"})
 # These take no direct object, so a noun before them that may be one is the subject.
 _INTRANSITIVE = re.compile(r"(?:ся|[йі]ти|їхати|бігти|летіти|пасти|стати|стояти|лежати|гаснути)$")
 _COLLECTIVE = frozenset({"більшість", "меншість", "решта", "частина", "половина", "третина"})
@@ -77,31 +77,35 @@ def _belongs_elsewhere(passage: Passage, start: int, head: int) -> bool:
 def _intended(noun: Word, modifier: Word, allowed: tuple[str, ...] | None) -> list[Reading]:
     """The noun's readings that the modifier should follow, best first."""
     found = [r for r in noun.nouns if r.grammar.case != "voct"]
+    own = cases(modifier.modifiers)
     if allowed:
-        found = [r for r in found if r.grammar.case in allowed]
-    elif cases(found) & {"gent", "datv", "ablt"}:
-        # The noun may depend on the adjective: "повний води", "вдячний долі".
-        found = [r for r in found if r.grammar.case in cases(modifier.modifiers)]
-    return sorted(found, key=lambda r: r.grammar.case not in cases(modifier.modifiers))
+        # A modifier in a case that the preposition takes may stand alone: "о сьомій вечора".
+        fitting = own.intersection(allowed) or allowed
+        found = [r for r in found if r.grammar.case in fitting]
+    elif cases(found) & {"gent", "datv", "ablt"} or own.isdisjoint(("nomn", "accs")):
+        # The noun may depend on the adjective, or neither on the other: "повний води",
+        # "голому сорочка".
+        found = [r for r in found if r.grammar.case in own]
+    return sorted(found, key=lambda r: r.grammar.case not in own)
 
 
 def subject_verb(passage: Passage) -> Iterator[Finding]:
     for start in range(len(passage.words) - 1):
-        if passage.word(start - 1) not in _CLAUSE_OPENERS:
+        if passage.word(start - 1) not in CLAUSE_OPENERS:
             continue
         subject = word_at(passage, start)
         head = start if "nomn" in cases(subject.pronouns) else find_head(passage, start)
         if head is None:
             continue
         index = head + 1
-        while index - head <= _MAX_BETWEEN and _is_adverb(passage.word(index)):
+        while index - head <= _MAX_BETWEEN and is_adverb(passage.word(index)):
             index += 1
         if form := _agreeing_verb(passage, head, index):
             yield from rewrite(passage, {index: form}, start, index)
 
 
-def _is_adverb(word: str) -> bool:
-    return word in _BETWEEN or any(r.grammar.pos == "ADVB" for r in readings(word))
+def is_adverb(word: str) -> bool:
+    return word in BEFORE_VERB or any(r.grammar.pos == "ADVB" for r in readings(word))
 
 
 def _agreeing_verb(passage: Passage, head: int, index: int) -> str | None:
@@ -116,6 +120,9 @@ def _agreeing_verb(passage: Passage, head: int, index: int) -> str | None:
     if any(_agrees(s, person, v.grammar, lenient=True) for s, v in pairs):
         return None
     reading = verb.verbs[0]
+    # The verb's own "я" or "ти" may be left out: "Різдво хочу провести вдома".
+    if not subject.pronouns and any(r.grammar.person in ("1per", "2per") for r in verb.verbs):
+        return None
     if nominative[0].lemma in _COLLECTIVE and reading.grammar.gender == "plur":
         return None
     if cases(found) - {"nomn", "voct"}:

@@ -28,6 +28,10 @@ def numeral_noun(passage: Passage) -> Iterator[Finding]:
             is_few, is_many = word in _FEW, bool(_MANY.fullmatch(word))
         if not (is_few or is_many) or (head := find_head(passage, index + 1)) is None:
             continue
+        # A singular modifier ends an ordinal: "двадцять п'ятого числа".
+        modifiers = word_at(passage, index + 1).modifiers
+        if modifiers and all(r.grammar.gender != "plur" for r in modifiers):
+            continue
         nouns = word_at(passage, head).nouns
         # Digits may be an ordinal, and then the noun is singular: "до 5 години".
         if in_digits and any(r.grammar.gender != "plur" for r in nouns):
