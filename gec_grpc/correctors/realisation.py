@@ -47,6 +47,9 @@ def realize_word(
         return None
     if new.lower() != token.text.lower() and not all(map(lexicon.is_spelled, new.split())):
         return None
+    # The spelling dictionary passes any two words with a hyphen between them.
+    if tag == "hyphenate" and not lexicon.lemmas(new.lower()):
+        return None
     if tag == "lower" and (not token.text.istitle() or not lexicon.is_spelled(new)):
         return None
     return token.start, following.end if following and tag in tags.JOINERS else token.end, new

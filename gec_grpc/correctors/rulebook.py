@@ -19,6 +19,7 @@ from gec_grpc.text.tokens import match_case, tokenize
 from gec_grpc.text.view import normalize
 
 _ALL_FORMS = "~"
+_AFTER_APOSTROPHE = regex.compile(r"(?<=\w')\w")
 
 
 class Pattern(Struct, frozen=True, forbid_unknown_fields=True):
@@ -92,6 +93,9 @@ def _pattern_check(pattern: Pattern, spec: RuleSpec, language: Language) -> Chec
 
     def check(passage: Passage) -> Iterator[Finding]:
         for match in compiled.finditer(passage.text):
+            # An apostrophe is part of a word, though `\b` matches after it.
+            if _AFTER_APOSTROPHE.match(passage.text, match.start()):
+                continue
             if pattern.replace is None:
                 yield Finding(*match.span(), None)
                 continue

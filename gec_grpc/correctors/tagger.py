@@ -92,22 +92,14 @@ class Tagger:
             if index < len(visible[owner]):
                 results[owner].doubted.append(visible[owner][index][1:])
         for is_gap, probabilities in ((False, words), (True, gaps)):
-            for row, tag, confidence in self._likely_tags(probabilities):
+            for row, tag, probability in _likely_tags(probabilities):
                 owner, index = locate(row)
                 proposal = self._propose(
-                    passages[owner], visible[owner], index, is_gap, tag, confidence
+                    passages[owner], visible[owner], index, is_gap, tag, probability
                 )
                 if proposal:
                     results[owner].proposals.append(proposal)
         return results
-
-    def _likely_tags(self, probabilities: NDArray[np.float32]) -> list[tuple[int, int, float]]:
-        rows, columns = np.nonzero(probabilities[:, 1:] >= MIN_CONFIDENCE)
-        chosen = probabilities[rows, columns + 1].astype(np.float64).clip(max=1 - 1e-6)
-        slope, intercept = self._manifest.calibration
-        calibrated = 1 / (1 + np.exp(-slope * np.log(chosen / (1 - chosen)) - intercept))
-        confidences = calibrated.clip(max=_MAX_CONFIDENCE).tolist()
-        return list(zip(rows.tolist(), (columns + 1).tolist(), confidences, strict=True))
 
     def _propose(
         self,
@@ -116,7 +108,7 @@ class Tagger:
         index: int,
         is_gap: bool,
         tag: int,
-        confidence: float,
+        probability: float,
     ) -> Proposal | None:
         if is_gap:
             edit = realize_gap(self._vocabulary.gap_tags[tag], tokens, index)
@@ -135,11 +127,18 @@ class Tagger:
         if not all(char.isalnum() or char in _PUNCTUATION or char == " " for char in old):
             return None
         rule = self._rules[self._language.classify(old, new)]
-        return Proposal(start, end, new, confidence, rule, STAGE)
+        confidence = self._manifest.calibration.confidence(probability, rule.id)
+        return Proposal(start, end, new, min(confidence, _MAX_CONFIDENCE), rule, STAGE)
 
 
 def _is_prose(token: Token, word: str) -> bool:
     return word == " " or token.text[0].isalnum() or token.text[0] in _PUNCTUATION
+
+
+def _likely_tags(probabilities: NDArray[np.float32]) -> list[tuple[int, int, float]]:
+    rows, columns = np.nonzero(probabilities[:, 1:] >= MIN_CONFIDENCE)
+    chosen = probabilities[rows, columns + 1]
+    return list(zip(rows.tolist(), (columns + 1).tolist(), chosen.tolist(), strict=True))
 
 
 def _softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -11,12 +11,14 @@ from gec_grpc.config import Profile, Settings
 from gec_grpc.engine import Engine
 from gec_grpc.evaluation.corpus import Item
 from gec_grpc.evaluation.edit_scores import is_right, score_edits
-from gec_grpc.tagging.manifest import Manifest, read_manifest, write_manifest
+from gec_grpc.tagging.manifest import Calibration, Manifest, read_manifest, write_manifest
 from gec_grpc.training.fitting import minimise
 
 _LOWEST_CONFIDENCE = 0.1
+# A kind with few edits stays close to the others.
+_OFFSET_DECAY = 0.7
 # Never below a half: harming correct text is worse than missing an error.
-_THRESHOLDS = (0.8, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5)
+_THRESHOLDS = (0.75, 0.7, 0.65, 0.6, 0.55, 0.5)
 
 
 def calibrate(folder: Path, items: Sequence[Item]) -> Manifest:
@@ -31,7 +33,7 @@ def calibrate(folder: Path, items: Sequence[Item]) -> Manifest:
             ]
 
     off = [Category.STYLE]  # minimal references count style edits as mistakes
-    manifest = replace(read_manifest(folder), calibration=(1.0, 0.0))
+    manifest = replace(read_manifest(folder), calibration=Calibration())
     write_manifest(folder, replace(manifest, rounds=1))
     (answers,) = run(Profile(stages=("tagger",), tagger=str(folder)), [_LOWEST_CONFIDENCE])
     manifest = replace(manifest, calibration=_platt(items, answers))
@@ -48,14 +50,20 @@ def calibrate(folder: Path, items: Sequence[Item]) -> Manifest:
     return manifest
 
 
-def _platt(items: Sequence[Item], answers: Sequence[Correction]) -> tuple[float, float]:
-    pairs = zip(items, answers, strict=True)
-    rows = [(edit.confidence, is_right(item, edit)) for item, one in pairs for edit in one.edits]
-    confidences, labels = torch.tensor(rows, dtype=torch.float32).reshape(-1, 2).T
+def _platt(items: Sequence[Item], answers: Sequence[Correction]) -> Calibration:
+    edits = [(item, edit) for item, one in zip(items, answers, strict=True) for edit in one.edits]
+    rule_ids = sorted({edit.rule_id for _, edit in edits})
+    log_odds = torch.tensor([edit.confidence for _, edit in edits]).logit()
+    kinds = torch.tensor([rule_ids.index(edit.rule_id) for _, edit in edits], dtype=torch.long)
+    labels = torch.tensor([float(is_right(item, edit)) for item, edit in edits])
 
     def loss(change: torch.Tensor) -> torch.Tensor:
-        logits = (1 + change[0]) * confidences.logit() + change[1]
-        return torch.nn.functional.binary_cross_entropy_with_logits(logits, labels, reduction="sum")
+        offsets = change[2:]
+        logits = (1 + change[0]) * log_odds + change[1] + offsets[kinds]
+        fit = torch.nn.functional.binary_cross_entropy_with_logits(logits, labels, reduction="sum")
+        return fit + _OFFSET_DECAY * offsets.square().sum()
 
-    slope_change, intercept = minimise(loss, 2)
-    return round(1 + slope_change, 3), intercept
+    slope_change, intercept, *offsets = minimise(loss, 2 + len(rule_ids))
+    return Calibration(
+        round(1 + slope_change, 3), intercept, dict(zip(rule_ids, offsets, strict=True))
+    )

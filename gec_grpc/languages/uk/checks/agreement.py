@@ -85,7 +85,8 @@ def _intended(noun: Word, modifier: Word, allowed: tuple[str, ...] | None) -> li
     elif cases(found) & {"gent", "datv", "ablt"} or own.isdisjoint(("nomn", "accs")):
         # The noun may depend on the adjective, or neither on the other: "повний води",
         # "голому сорочка".
-        found = [r for r in found if r.grammar.case in own]
+        plural = {(case, gender == "plur") for case, gender in cells(modifier.modifiers)}
+        found = [r for r in found if (r.grammar.case, r.grammar.gender == "plur") in plural]
     return sorted(found, key=lambda r: r.grammar.case not in own)
 
 
