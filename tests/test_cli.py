@@ -49,6 +49,12 @@ def test_diff_shows_edits_and_notices(correct):
     ]
 
 
+def test_m2_keeps_words_whole_however_they_are_typed(correct):
+    clean, typed = "Мій м'яч в Львові.", "Міи\u0306 м’яч в Льво\u0301ві."
+    outputs = [correct("--output", "m2", "--text", text).stdout for text in (clean, typed)]
+    assert outputs[0] == outputs[1] and b"A 2 3|||uk.euphony.u_v" in outputs[0]
+
+
 def test_m2(correct):
     assert correct("--output", "m2", "--text", f"{TEXT} Добре.").stdout.decode().splitlines() == [
         "S Я знаю що наш проект готовий .",

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from gec_grpc.api import Category, Correction
-from gec_grpc.evaluation.edits import merged_changes
+from gec_grpc.evaluation.edits import merged_changes, words_of
 from gec_grpc.text.edits import apply_edits
 from gec_grpc.text.tokens import tokenize
+from gec_grpc.text.view import normalize
 
 _RED, _GREEN, _RESET = "\x1b[31m", "\x1b[32m", "\x1b[0m"
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -66,14 +67,16 @@ def as_diff(name: str, text: str, correction: Correction, *, colour: bool) -> st
 def as_m2(text: str, correction: Correction) -> Iterator[str]:
     for sentence in correction.sentences:
         best = sentence.hypotheses[0]
-        tokens = tokenize(text[sentence.start : sentence.end])
+        view = normalize(text[sentence.start : sentence.end])
+        tokens = tokenize(view.text)
         words = [token.text for token in tokens]
         yield f"S {' '.join(words)}\n"
-        changes = merged_changes(words, [token.text for token in tokenize(best.text)])
+        changes = merged_changes(words, words_of(best.text))
         ends = [edit.end for edit in best.edits]
         for start, end, new in changes:
             # The edit behind a change is the first to reach its place.
             place = tokens[start].start if start < end or not start else tokens[start - 1].end - 1
-            edit = best.edits[min(bisect_right(ends, sentence.start + place), len(ends) - 1)]
+            offset = sentence.start + view.starts[place]
+            edit = best.edits[min(bisect_right(ends, offset), len(ends) - 1)]
             yield f"A {start} {end}|||{edit.rule_id}|||{' '.join(new)}|||REQUIRED|||-NONE-|||0\n"
         yield "\n" if changes else "A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0\n\n"
