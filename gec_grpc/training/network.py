@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils.hub import cached_file
 
-from gec_grpc.tagging.vocabulary import END, UNKNOWN, WORD_START, Vocabulary
+from gec_grpc.tagging.vocabulary import WORD_START, Vocabulary
 from gec_grpc.training.data import Example
 from gec_grpc.training.vocabulary import SPELLINGS_FILE
 
@@ -35,7 +35,6 @@ class TaggerNetwork(nn.Module):
             hidden_dropout_prob=0.0,
             attention_probs_dropout_prob=0.0,
         )
-        self._word_dropout = 0.0
         size = self.encoder.config.hidden_size
         pretrained = self.encoder.embeddings.word_embeddings.weight.detach()
         self.entries = nn.Embedding.from_pretrained(
@@ -56,19 +55,8 @@ class TaggerNetwork(nn.Module):
         with torch.no_grad():
             self.word_head.bias[0] = self.gap_head.bias[0] = _KEEP_BIAS
 
-    def regularise(self, rate: float) -> None:
-        """For a small corpus, which the network would otherwise learn by heart."""
-        self._word_dropout = rate
-        self.entries.requires_grad_(False)
-        for layer in self.encoder.encoder.layer:
-            layer.attention.output.dropout.p = layer.output.dropout.p = rate
-
     def forward(self, ids: Tensor, types: Tensor, mask: Tensor, anchors: Tensor) -> list[Tensor]:
         """Logits for each token and for the gap before it; the last row is the end symbol."""
-        if self.training and self._word_dropout:
-            # The token's type stays, so grammar must do the word's work.
-            dropped = torch.rand(ids.shape, device=ids.device) < self._word_dropout
-            ids = ids.masked_fill(dropped & (ids > END), UNKNOWN)
         embedded = self.entries(ids) + self.membership[types] @ self.features
         states = self.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
         states = states.gather(1, anchors[..., None].expand(-1, -1, states.shape[-1]))

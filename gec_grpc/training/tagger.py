@@ -17,7 +17,6 @@ from gec_grpc.training.vocabulary import build_vocabulary
 _BATCH_POSITIONS = 800
 # The share of corrected sentences that return, with synthetic errors, in each gold epoch.
 _REHEARSAL = 0.2
-_DROPOUT = 0.1
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,6 @@ def train(recipe: Recipe, work: Path) -> TaggerNetwork:
         return data.make_batches(examples, _BATCH_POSITIONS, rng)
 
     train_stage(network, batches(synthetic + gold), recipe.learning_rate, work / "synthetic.pt")
-    network.regularise(_DROPOUT)
     epochs = []
     for _ in range(recipe.epochs):
         rehearsed = rng.sample(corrected, int(_REHEARSAL * len(corrected)))
