@@ -46,11 +46,11 @@ def test_a_profile_chooses_stages_rules_and_word_lists(tmp_path):
         '[profiles.light]\nstages = ["spelling", "rules"]\nword_lists = ["words.txt"]\n'
         'disabled_rules = ["uk.half"]'
     )
-    text = "Я знаю що проект на компютері забрав півгодини."
+    text = "Він спав бо проект на компютері забрав півгодини."
     with (
         run_gateway("--config", str(tmp_path / "gec.toml")) as gateway,
         Client(gateway.address) as client,
     ):
         light, fast = client.correct(text, Options(profile="light")), client.correct(text)
     assert light.corrected_text == text.replace("проект", "проєкт")
-    assert fast.corrected_text == "Я знаю, що проєкт на комп'ютері забрав пів години."
+    assert fast.corrected_text == "Він спав, бо проєкт на комп'ютері забрав пів години."

@@ -7,15 +7,15 @@ import pytest
 from gec_grpc.api import Category, OffsetUnit, Options
 from gec_grpc.errors import InvalidArgumentError
 
-TEXT = "Я знаю що наш проект готовий."
-FIXED = "Я знаю, що наш проєкт готовий."
+TEXT = "Він спав бо наш проект готовий."
+FIXED = "Він спав, бо наш проєкт готовий."
 
 
 def test_an_edit_explains_itself(client):
     answer = client.correct(TEXT)
     comma, word = answer.edits
     assert answer.corrected_text == FIXED
-    assert (comma.start, comma.end, comma.replacement, comma.stage) == (6, 6, ",", "tagger")
+    assert (comma.start, comma.end, comma.replacement, comma.stage) == (8, 8, ",", "tagger")
     assert (comma.category, comma.rule_id) == (Category.PUNCTUATION, "uk.comma.missing")
     assert (word.original, word.replacement, word.stage) == ("проект", "проєкт", "rules")
     assert "2019" in word.message
@@ -47,9 +47,10 @@ def test_alternatives_are_other_replacements(client):
 
 def test_min_confidence_replaces_the_threshold(client):
     assert client.correct(TEXT, Options(min_confidence=1)).corrected_text == TEXT
-    lowest = min(edit.confidence for edit in client.correct(TEXT).edits)
-    assert len(client.correct(TEXT, Options(min_confidence=lowest - 0.001)).edits) == 2
-    assert len(client.correct(TEXT, Options(min_confidence=lowest + 0.001)).edits) < 2
+    text = "Він спав бо втомився."
+    (edit,) = client.correct(text).edits
+    assert client.correct(text, Options(min_confidence=edit.confidence - 0.001)).edits == (edit,)
+    assert client.correct(text, Options(min_confidence=edit.confidence + 0.001)).edits == ()
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_what_is_disabled_is_proposed_by_no_stage(client, text):
 def test_protected_spans_are_in_the_requests_unit(client):
     options = Options(offset_unit=OffsetUnit.UTF16, protected_spans=[(17, 19)])
     assert (
-        client.correct(f"🎉 {TEXT}", options).corrected_text == "🎉 Я знаю, що наш проект готовий."
+        client.correct(f"🎉 {TEXT}", options).corrected_text == "🎉 Він спав, бо наш проект готовий."
     )
 
 

@@ -28,7 +28,7 @@ STAGE = "tagger"
 _PUNCTUATION = frozenset(".,:;!?…—–-()[]\"'«»“”„’/%№")
 _MAX_CONFIDENCE = 0.99
 # A word is doubted from this chance of an error.
-_DOUBT = 0.05
+_DOUBT = 0.01
 # Another round pays only where an edit that was not taken came this close.
 _NEAR_MISS = 0.2
 
