@@ -1,5 +1,6 @@
 """The `gec-grpc` command. Each subcommand's module is imported only when it runs."""
 
+import gc
 import importlib
 import logging
 import os
@@ -10,12 +11,15 @@ from gec_grpc.cli.arguments import make_parser
 from gec_grpc.errors import ConfigError, GecError
 
 _EXTRAS = ("evaluate", "train")
+# Checking makes many small objects and few cycles; at the default, collection takes a tenth.
+_ALLOCATIONS_A_COLLECTION = 50_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = make_parser().parse_args(argv)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("gec_grpc").setLevel(logging.INFO)
+    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     if arguments.command != "train":
         # CTranslate2 imports these wherever they are installed, which takes seconds.
         sys.modules.update(dict.fromkeys({"torch", "transformers"} - set(sys.modules)))  # type: ignore[arg-type]

@@ -6,9 +6,6 @@ from gec_grpc.api import Skipped
 from gec_grpc.text.edits import Proposal, Remark, touches
 from gec_grpc.text.tokens import Span
 
-# Less likely edits are not worth a place among the alternatives.
-MIN_CONFIDENCE = 0.01
-
 
 @dataclass(slots=True)
 class Report:

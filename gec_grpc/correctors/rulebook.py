@@ -92,9 +92,10 @@ def _pattern_check(pattern: Pattern, spec: RuleSpec, language: Language) -> Chec
             raise ValueError(f"the pattern has no group {group}")
 
     def check(passage: Passage) -> Iterator[Finding]:
-        for match in compiled.finditer(passage.text):
+        # Handing over the interpreter lock, as `regex` does by default, costs more than the search.
+        for match in compiled.finditer(passage.text, concurrent=False):
             # An apostrophe is part of a word, though `\b` matches after it.
-            if _AFTER_APOSTROPHE.match(passage.text, match.start()):
+            if _AFTER_APOSTROPHE.match(passage.text, match.start(), concurrent=False):
                 continue
             if pattern.replace is None:
                 yield Finding(*match.span(), None)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from gec_grpc.api import RuleInfo
-from gec_grpc.correctors.report import MIN_CONFIDENCE, Report
+from gec_grpc.correctors.report import Report
 from gec_grpc.correctors.suggestions import Suggester
 from gec_grpc.languages.language import Language
 from gec_grpc.text.edits import Proposal, Remark
@@ -19,6 +19,8 @@ _SURE_IF_CAPITALISED = 0.88
 _COMMON_ZIPF = 3.3
 _MAX_ACRONYM = 5
 _MAX_ABBREVIATION = 5
+# Less likely words are not worth a place among the alternatives.
+_MIN_CONFIDENCE = 0.01
 _MAX_CONFIDENCE = 0.97
 _JOIN_CONFIDENCE = 0.8
 
@@ -84,7 +86,7 @@ class Speller:
             return
         if ranked and ranked[0][1] >= bar:
             for new, probability in ranked:
-                if probability >= MIN_CONFIDENCE:
+                if probability >= _MIN_CONFIDENCE:
                     confidence, rule = min(probability, _MAX_CONFIDENCE), self._rule(word, new)
                     report.proposals.append(
                         Proposal(start, end, match_case(new, text), confidence, rule, STAGE)

@@ -14,7 +14,7 @@ from gec_grpc import metrics
 from gec_grpc.api import Category, RuleInfo
 from gec_grpc.backends.encoder import TaggerBackend
 from gec_grpc.correctors.realisation import realize_gap, realize_word
-from gec_grpc.correctors.report import MIN_CONFIDENCE, Report
+from gec_grpc.correctors.report import Report
 from gec_grpc.languages.language import Language
 from gec_grpc.tagging.manifest import Manifest
 from gec_grpc.tagging.vocabulary import Vocabulary
@@ -27,6 +27,8 @@ STAGE = "tagger"
 # Emoji, bullets and markup are noise to the model.
 _PUNCTUATION = frozenset(".,:;!?…—–-()[]\"'«»“”„’/%№")
 _MAX_CONFIDENCE = 0.99
+# Less likely tags are many, and spelling them out would only pad the n-best list.
+_MIN_PROBABILITY = 0.03
 # A word is doubted from this chance of an error.
 _DOUBT = 0.01
 # Another round pays only where an edit that was not taken came this close.
@@ -136,7 +138,7 @@ def _is_prose(token: Token, word: str) -> bool:
 
 
 def _likely_tags(probabilities: NDArray[np.float32]) -> list[tuple[int, int, float]]:
-    rows, columns = np.nonzero(probabilities[:, 1:] >= MIN_CONFIDENCE)
+    rows, columns = np.nonzero(probabilities[:, 1:] >= _MIN_PROBABILITY)
     chosen = probabilities[rows, columns + 1]
     return list(zip(rows.tolist(), (columns + 1).tolist(), chosen.tolist(), strict=True))
 

@@ -103,7 +103,7 @@ def _verdict(check: _Check) -> Verdict:
         for proposal in report.proposals
         if first <= proposal.start < last
         and not any(conflicts(proposal, veto) for veto in vetoed)
-        and guard.permits(proposal)
+        and (proposal.stage == "tagger" or guard.permits(proposal))  # the tagger has asked
     ]
     remarks = [r for r in report.remarks if first <= r.start < last and guard.may_flag(r)]
     skipped = [

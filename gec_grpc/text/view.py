@@ -44,7 +44,7 @@ def normalize(original: str) -> View:
     starts: list[int] = []
     ends: list[int] = []
     position = 0
-    for match in _SPECIAL.finditer(original):
+    for match in _SPECIAL.finditer(original, concurrent=False):
         start, end = match.span()
         plain = _plain(match[0])
         pieces += (original[position:start], plain)
