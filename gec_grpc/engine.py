@@ -51,12 +51,10 @@ class Engine:
         threads = settings.threads or _usable_cores()
         self._pipelines = load_pipelines(settings.profiles, UKRAINIAN, threads)
         self._cache = VerdictCache(settings.cache_megabytes)
-        # One worker more than cores: it runs Python while the others wait for the encoder.
-        workers = threads + 1
-        self.throughput = Throughput(workers, threads * _CHARACTERS_A_SECOND_A_CORE)
+        self.throughput = Throughput(threads, threads * _CHARACTERS_A_SECOND_A_CORE)
         # The heads are small, and BLAS threads would only spin on the encoder's cores.
         self._blas_limit = threadpool_limits(1, user_api="blas")
-        self._batcher = Batcher(self._process, workers, settings.batch_tokens)
+        self._batcher = Batcher(self._process, threads, settings.batch_tokens)
 
     def correct(self, text: str, options: Options = DEFAULT_OPTIONS) -> Correction:
         pending = self._prepare(text, options)

@@ -17,7 +17,10 @@ from pathlib import Path
 from ua_gec import Corpus
 
 from gec_grpc.client import AsyncClient, Client
+from gec_grpc.correctors.suggestions import Suggester
 from gec_grpc.engine import Engine
+from gec_grpc.languages.uk.language import UKRAINIAN
+from gec_grpc.tagging.manifest import SHIPPED_MODELS
 from tests.gateway import COMMAND, run_gateway
 
 RUN = 3_000
@@ -115,6 +118,13 @@ def time_library(pool, shared):
         rate("library, correct_many", shared, lambda texts: list(engine.correct_many(texts)))
 
 
+def time_suggestions(pool):
+    words = {word for line in pool.take(RUN) for word in re.findall(r"\b[а-яієїґ]{3,}\b", line)}
+    unlisted = sorted(word for word in words if not UKRAINIAN.lexicon.is_spelled(word))
+    suggester = Suggester(SHIPPED_MODELS / "uk-speller", UKRAINIAN.typos)
+    latency("suggestions for an unlisted word", unlisted, suggester.suggest)
+
+
 def time_command(pool):
     def run(texts):
         data = "\n\n".join(texts).encode()
@@ -150,6 +160,7 @@ def main():
     shared = pool.take(RUN)
     time_gateway(pool, shared)
     time_library(pool, shared)
+    time_suggestions(pool)
     time_command(pool)
     if arguments.languagetool:
         time_languagetool(arguments.java, arguments.languagetool, pool.take(RUN), shared)

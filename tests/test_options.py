@@ -84,7 +84,8 @@ def test_what_is_disabled_is_proposed_by_no_stage(client, text):
 def test_protected_spans_are_in_the_requests_unit(client):
     options = Options(offset_unit=OffsetUnit.UTF16, protected_spans=[(17, 19)])
     assert (
-        client.correct(f"🎉 {TEXT}", options).corrected_text == "🎉 Він спав, бо наш проект готовий."
+        client.correct(f"🎉 {TEXT}", options).corrected_text
+        == "🎉 Він спав, бо наш проект готовий."
     )
 
 

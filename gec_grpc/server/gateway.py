@@ -7,6 +7,7 @@ import signal
 import sys
 
 import grpc
+import uvloop
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 from prometheus_client import start_http_server
@@ -42,7 +43,7 @@ def serve(settings: Settings) -> None:
     with Engine(settings) as engine:
         engine.warm_up()
         gc.freeze()  # full collections would walk the dictionaries
-        asyncio.run(_serve(engine, settings))
+        uvloop.run(_serve(engine, settings))
 
 
 async def _serve(engine: Engine, settings: Settings) -> None:
