@@ -32,7 +32,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     threads: Annotated[int, Meta(ge=0)] = 0  # 0 means one per core
     batch_tokens: Annotated[int, Meta(ge=1)] = 320
     queue_seconds: Annotated[float, Meta(gt=0)] = 10.0
-    cache_megabytes: Annotated[int, Meta(ge=0)] = 48
+    cache_megabytes: Annotated[int, Meta(ge=0)] = 32
     profiles: dict[str, Profile] = {}
 
 

@@ -32,7 +32,7 @@ class Suggester:
     def __init__(self, folder: Path, typos: Typos) -> None:
         self._weights: Mapping[str, float] = json.loads((folder / WEIGHTS_FILE).read_bytes())
         self._typos = typos
-        self.suggest = lru_cache(maxsize=20_000)(self._suggest)
+        self.suggest = lru_cache(maxsize=5_000)(self._suggest)
 
     def _suggest(self, word: str) -> tuple[tuple[str, float], ...]:
         """Up to five candidates with their probabilities, best first."""

@@ -53,7 +53,7 @@ class Vocabulary:
         self.gap_tags: list[str] = stored["gap_tags"]
         self.max_pieces: int = stored["max_pieces"]
         self._lexicon = lexicon
-        self._encode_token = lru_cache(maxsize=100_000)(self._encode_uncached)
+        self._encode_token = lru_cache(maxsize=50_000)(self._encode_uncached)
 
     def __len__(self) -> int:
         return len(self.pieces) + len(self.words)

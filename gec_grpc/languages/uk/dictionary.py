@@ -22,7 +22,7 @@ def frequencies() -> IntDAWG:
     return IntDAWG().load(str(_FOLDER / "frequencies.dawg"))
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=60_000)
 def _lookup(word: str) -> bool:
     return bool(_hunspell().spell(word))
 

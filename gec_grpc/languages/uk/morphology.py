@@ -61,7 +61,7 @@ def _grammar(tag: Any) -> Grammar:
     return Grammar(pos, case, gender, person, grammemes, slot, bool(grammemes & _MARGINAL))
 
 
-@lru_cache(maxsize=40_000)
+@lru_cache(maxsize=25_000)
 def readings(word: str) -> tuple[Reading, ...]:
     """Every reading of a lower-case word, standard ones first."""
     found = [Reading(p.normal_form, _grammar(p.tag), p) for p in _analyzer().parse(word)]

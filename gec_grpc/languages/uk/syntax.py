@@ -50,7 +50,7 @@ def _is_likely(word: str, reading: Reading, capitalised: bool) -> bool:
     return not inflects or zipf(word) - max(zipf(reading.lemma), 2) < _MAX_ZIPF_GAP
 
 
-@lru_cache(maxsize=40_000)
+@lru_cache(maxsize=25_000)
 def _analyse(word: str, capitalised: bool) -> Word:
     found = readings(word)
     likely = [r for r in found if _is_likely(word, r, capitalised)]
