@@ -41,8 +41,8 @@ def realize_word(
         return _change_mark(new, text, tokens, index)
     if not new:
         return _drop_doubled(tokens, index)
-    # The author's words after direct speech keep their small letter.
-    after_dash = index > 1 and tokens[index - 1].text in _DASHES
+    # List items, and the author's words after direct speech, keep their small letter.
+    after_dash = index > 0 and tokens[index - 1].text in _DASHES
     if tag == "capitalize" and after_dash and lexicon.is_spelled(token.text):
         return None
     if new.lower() != token.text.lower() and not all(map(lexicon.is_spelled, new.split())):

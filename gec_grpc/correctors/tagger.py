@@ -112,6 +112,12 @@ class Tagger:
         tag: int,
         probability: float,
     ) -> Proposal | None:
+        # An emoji that the model did not see may stand for a full stop or a comma.
+        follows_symbol = 0 < index < len(tokens) and bool(
+            passage.text[tokens[index - 1].end : tokens[index].start].strip()
+        )
+        if follows_symbol and (is_gap or self._vocabulary.word_tags[tag] == "lower"):
+            return None
         if is_gap:
             edit = realize_gap(self._vocabulary.gap_tags[tag], tokens, index)
         elif index < len(tokens):

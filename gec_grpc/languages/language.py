@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gec_grpc.languages.lexicon import Lexicon
-from gec_grpc.text.edits import Finding
+from gec_grpc.text.edits import Finding, Proposal
 from gec_grpc.text.sentences import Passage
 
 Check = Callable[[Passage], Iterable[Finding]]
@@ -39,6 +39,8 @@ class Language:
     pair_forms: Callable[[str, str], Mapping[str, str]]
     # The id of the rule that a model's edit falls under, given the old and the new text.
     classify: Callable[[str, str], str]
+    # Whether a model may be trusted with an edit of this kind in this place.
+    is_safe: Callable[[Passage, Proposal], bool]
     # Whether an edit of whole words keeps numbers and polarity, and a name if it is one.
     keeps_meaning: Callable[[str, str, bool], bool]
     # Keys that the inflected forms of a word share, even where no dictionary has the word.

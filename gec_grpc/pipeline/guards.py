@@ -19,6 +19,8 @@ class Guard:
         self._language = policy.pipeline.language
 
     def permits(self, proposal: Proposal) -> bool:
+        if proposal.stage == "tagger" and not self._language.is_safe(self._passage, proposal):
+            return False
         return self.may_flag(proposal) and self._keeps_meaning(proposal)
 
     def may_flag(self, finding: Proposal | Remark) -> bool:

@@ -14,6 +14,8 @@ _PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _ITEM = re.compile(r"\s*(?:[-–—*+•·▪>|]\s|#{1,6}\s|\d{1,3}[.)]\s|\w\)\s)")
 _INNER_STOP = re.compile(r"[.!?…].")
 _OPEN_ENDED = re.compile(r"(?:[,(«–—]|\s-|\b[а-яієї]{1,2})$")
+# The author's words belong to the speech before them.
+_ATTRIBUTION = re.compile(r" ?(?:--?|[–—]) [а-яієїґa-z]")
 _FINISHED = re.compile(r"[.!?…][\"'»”)]*$")
 # Text is wrapped at a width in this range; other lines end where the writer ended them.
 _WRAP_WIDTHS = range(40, 161)
@@ -63,7 +65,8 @@ def split_sentences(text: str, protected: Sequence[Span], rule_set: str) -> list
         position = start
         for piece in pieces:
             position += len(piece)
-            if position == end or not touches(protected, position, position):
+            is_held = touches(protected, position, position) or _ATTRIBUTION.match(text, position)
+            if position == end or not is_held:
                 sentence = text[start:position]
                 if size := len(sentence.strip()):
                     start += len(sentence) - len(sentence.lstrip())

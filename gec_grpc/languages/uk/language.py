@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from gec_grpc.languages.language import Language
+from gec_grpc.languages.uk.caution import is_safe
 from gec_grpc.languages.uk.checks import CHECKS
 from gec_grpc.languages.uk.classification import classify
 from gec_grpc.languages.uk.detection import identify
@@ -20,6 +21,7 @@ UKRAINIAN = Language(
     checks=CHECKS,
     pair_forms=pair_forms,
     classify=classify,
+    is_safe=is_safe,
     keeps_meaning=keeps_meaning,
     word_keys=word_keys,
     identify=identify,

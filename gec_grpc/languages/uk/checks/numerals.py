@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gec_grpc.languages.uk.morphology import Reading, readings
+from gec_grpc.languages.uk.morphology import Reading, lemmas, readings
 from gec_grpc.languages.uk.syntax import cases, cells, find_head, inflect_phrase, rewrite, word_at
 from gec_grpc.text.edits import Finding
 from gec_grpc.text.sentences import Passage
@@ -15,6 +15,8 @@ _MANY = re.compile(
     r"п'ять|шість|сім|вісім|дев'ять|десять|\w[\w']*дцять|\w[\w']*десят|сорок|дев'яносто|сто"
     r"|двісті|триста|чотириста|\w[\w']{2,5}сот|кілька|декілька"
 )
+# A numeral after one of these may number it: "пункт два статті".
+_LABELS = frozenset({"пункт", "підпункт", "абзац", "параграф", "розділ", "номер", "додаток"})
 _DIGITS = re.compile(r"[1-9]\d{0,2}")
 
 
@@ -27,6 +29,8 @@ def numeral_noun(passage: Passage) -> Iterator[Finding]:
         else:
             is_few, is_many = word in _FEW, bool(_MANY.fullmatch(word))
         if not (is_few or is_many) or (head := find_head(passage, index + 1)) is None:
+            continue
+        if _LABELS.intersection(lemmas(passage.word(index - 1))):
             continue
         # A singular modifier ends an ordinal: "двадцять п'ятого числа".
         modifiers = word_at(passage, index + 1).modifiers

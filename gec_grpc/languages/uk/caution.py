@@ -1,0 +1,86 @@
+"""Kinds of edit that a tagger makes too readily in correct text."""
+
+from bisect import bisect_right
+
+from gec_grpc.languages.uk.dictionary import is_spelled
+from gec_grpc.languages.uk.morphology import readings
+from gec_grpc.languages.uk.syntax import CONJUNCTIONS
+from gec_grpc.text.edits import Proposal
+from gec_grpc.text.sentences import Passage
+
+_JOINERS = frozenset({"і", "й", "та"})
+_OPENERS = frozenset({"і", "й", "та", "а", "але", "лише", "тільки", "навіть"})
+_PAIRING = CONJUNCTIONS | {"з", "із", "зі"}
+# Adverbs that are also asides, where the comma shows which is meant.
+_ASIDES = frozenset(
+    {"нарешті", "зрештою", "справді", "дійсно", "звичайно", "взагалі", "власне", "головне"}
+    | {"очевидно", "напевно", "можливо", "зокрема", "навпаки", "однак", "проте", "втім", "утім"}
+)
+_BEFORE_CAPITAL = frozenset({"", *'.!?…:«„“"'})
+# Fewer words than this before the next mark may be an aside, which needs both of its commas.
+_MIN_CLAUSE = 3
+
+
+def is_safe(passage: Passage, edit: Proposal) -> bool:
+    index = bisect_right(passage.tokens, edit.start, key=lambda token: token.end)
+    match edit.rule.id:
+        case "uk.comma.extra":
+            return _precedes_lone_joiner(passage, index) or _ends_adverbial(passage, index)
+        case "uk.capital":
+            return _is_plain_case_error(passage, index, edit.replacement)
+        case "uk.vocative" | "uk.grammar.word_form":
+            return not _is_part_of_name(passage, index)
+        case "uk.grammar.verb_form":
+            return _may_inflect_verb(passage, index, edit.replacement)
+    return True
+
+
+def _is(word: str, *grammemes: str) -> bool:
+    return any(r.grammar.grammemes.intersection(grammemes) for r in readings(word.lower()))
+
+
+def _may_inflect_verb(passage: Passage, index: int, new: str) -> bool:
+    old = passage.word(index)
+    if _is(old, "infn") and _is(new, "futr"):
+        return False  # "буде читати" would become "буде читатиме"
+    # Two singular subjects take a plural verb.
+    return not _is(old, "plur") or _PAIRING.isdisjoint(passage.words[:index])
+
+
+def _is_plain_case_error(passage: Passage, index: int, new: str) -> bool:
+    """Inside a sentence, only the writer knows a name from common words: "Аграрний фонд"."""
+    if new.islower():
+        return new == "я"
+    return not is_spelled(passage.word(index)) or passage.word(index - 1) in _BEFORE_CAPITAL
+
+
+def _precedes_lone_joiner(passage: Passage, comma: int) -> bool:
+    """A repeated one takes a comma: "і сніг, і дощ"."""
+    following = passage.word(comma + 1)
+    return following == "тощо" or (following in _JOINERS and passage.words.count(following) == 1)
+
+
+def _ends_adverbial(passage: Passage, comma: int) -> bool:
+    """Whether a comma follows an opening such as "Через тиждень", unlike an address or a clause."""
+    opening = passage.words[:comma]
+    while opening and opening[0] in _OPENERS:
+        opening = opening[1:]
+    clause = passage.words[comma + 1 : comma + 1 + _MIN_CLAUSE]
+    if not opening or len(clause) < _MIN_CLAUSE:
+        return False
+    if not all(word[0].isalnum() for word in opening + clause):
+        return False
+    if len(opening) == 1:
+        return opening[0] not in _ASIDES and _is(opening[0], "ADVB", "CONJ")
+    has_verb = any(_is(word, "VERB", "GRND") and not _is(word, "NOUN") for word in opening)
+    return _is(opening[0], "PREP") and not has_verb
+
+
+def _is_part_of_name(passage: Passage, index: int) -> bool:
+    """The words of a name change together, which the vocative rule sees to."""
+    return any(
+        first >= 0
+        and len(pair := passage.tokens[first : first + 2]) == 2
+        and all(t.text.istitle() and _is(t.text, "Name", "Patr", "Surn") for t in pair)
+        for first in (index - 1, index)
+    )
