@@ -8,11 +8,12 @@ from typing import Any
 import dawg
 import wordfreq
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from hunspell import Hunspell
 
 LEXICONS = "gec_grpc/languages/uk/lexicons"
 WORDFREQ_NOTICE = """\
-frequencies.dawg is derived from the Ukrainian word list of wordfreq, by Robyn Speer
-(https://github.com/rspeer/wordfreq, which credits its own sources), and is licensed under
+frequencies.dawg and accepted.dawg are derived from the Ukrainian word list of wordfreq, by Robyn
+Speer (https://github.com/rspeer/wordfreq, which credits its own sources), and are licensed under
 CC BY-SA 4.0 (https://creativecommons.org/licenses/by-sa/4.0/).
 """
 
@@ -30,5 +31,8 @@ class LexiconHook(BuildHookInterface):
         buckets = enumerate(wordfreq.get_frequency_list("uk"))
         zipf = [(word, 900 - i) for i, words in buckets for word in words if "а" <= word[0] <= "ґ"]
         dawg.IntDAWG(zipf).save(str(folder / "frequencies.dawg"))
+        hunspell = Hunspell("uk_UA", hunspell_data_dir=str(folder))
+        forms = (form for word, _ in zipf for form in (word, word.capitalize()))
+        dawg.DAWG(filter(hunspell.spell, forms)).save(str(folder / "accepted.dawg"))
         (folder / "frequencies.license").write_text(WORDFREQ_NOTICE, encoding="utf-8")
         build_data["artifacts"].append(f"/{LEXICONS}/")

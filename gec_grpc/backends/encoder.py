@@ -1,5 +1,6 @@
 """The interface of a tagger backend, and its CTranslate2 form."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -29,6 +30,7 @@ class CTranslate2Tagger:
     """The encoder runs in int8. CTranslate2 returns hidden states, so the heads run in NumPy."""
 
     def __init__(self, folder: Path, threads: int) -> None:
+        _prefer_avx512()
         # Several one-thread replicas are a third faster than one replica on all the cores.
         self._encoder = ctranslate2.Encoder(
             str(folder / ENCODER_FOLDER),
@@ -58,3 +60,9 @@ class CTranslate2Tagger:
         result: NDArray[np.float32] = rows @ self._heads[f"{name}.weight"]
         result += self._heads[f"{name}.bias"]
         return result
+
+
+def _prefer_avx512() -> None:
+    """CTranslate2 stops at AVX2 unless it is told, which makes a lone sentence a tenth slower."""
+    if "X86_V4" in np.show_config(mode="dicts")["SIMD Extensions"].get("found", ()):
+        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")

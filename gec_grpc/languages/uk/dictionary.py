@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from pathlib import Path
 
-from dawg import IntDAWG
+from dawg import DAWG, IntDAWG
 from hunspell import Hunspell
 
 _FOLDER = Path(__file__).parent / "lexicons"
@@ -22,13 +22,19 @@ def frequencies() -> IntDAWG:
     return IntDAWG().load(str(_FOLDER / "frequencies.dawg"))
 
 
-@lru_cache(maxsize=60_000)
+@cache
+def _common_words() -> DAWG:
+    """Words that Hunspell accepted when the package was built; it takes fifty times as long."""
+    return DAWG().load(str(_FOLDER / "accepted.dawg"))
+
+
+@lru_cache(maxsize=20_000)
 def _lookup(word: str) -> bool:
     return bool(_hunspell().spell(word))
 
 
 def is_spelled(word: str) -> bool:
-    return len(word) <= MAX_WORD_LENGTH and _lookup(word)
+    return word in _common_words() or (len(word) <= MAX_WORD_LENGTH and _lookup(word))
 
 
 def zipf(word: str) -> float:

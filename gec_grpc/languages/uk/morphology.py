@@ -1,5 +1,6 @@
 """Readings and inflected forms of Ukrainian words, from pymorphy3's dictionary."""
 
+from collections.abc import Container
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -31,13 +32,14 @@ class Grammar(NamedTuple):
 class Reading(NamedTuple):
     lemma: str
     grammar: Grammar
-    parse: Any
+    stem: str
+    paradigm_id: int
 
 
 @cache
-def _analyzer() -> MorphAnalyzer:
-    # No guessing: an unknown word must stay unknown.
-    return MorphAnalyzer(lang="uk", units=[DictionaryAnalyzer()], char_substitutes={})
+def _dictionary() -> Any:
+    # The analyser's own parses take four times as long, and an unknown word must stay unknown.
+    return MorphAnalyzer(lang="uk", units=[DictionaryAnalyzer()], char_substitutes={}).dictionary
 
 
 @cache
@@ -61,18 +63,36 @@ def _grammar(tag: Any) -> Grammar:
     return Grammar(pos, case, gender, person, grammemes, slot, bool(grammemes & _MARGINAL))
 
 
+@lru_cache(maxsize=2_000)
+def _cells(paradigm_id: int) -> list[tuple[str, str, Grammar]]:
+    """The prefix, the ending and the grammar of each form."""
+    forms = _dictionary().build_paradigm_info(paradigm_id)
+    return [(prefix, ending, _grammar(tag)) for prefix, tag, ending in forms]
+
+
+def _reading(word: str, paradigm_id: int, index: int) -> Reading:
+    cells = _cells(paradigm_id)
+    prefix, ending, grammar = cells[index]
+    stem = word[len(prefix) : len(word) - len(ending)]
+    return Reading(cells[0][0] + stem + cells[0][1], grammar, stem, paradigm_id)
+
+
 @lru_cache(maxsize=25_000)
 def readings(word: str) -> tuple[Reading, ...]:
-    """Every reading of a lower-case word, standard ones first."""
-    found = [Reading(p.normal_form, _grammar(p.tag), p) for p in _analyzer().parse(word)]
+    """Every reading of a word, standard ones first."""
+    word = word.lower()
+    found = [_reading(word, *entry) for entry in _dictionary().words.get(word, ())]
     found = [r for r in found if not (r.lemma in _MASCULINE and r.grammar.gender == "femn")]
     return tuple(sorted(found, key=lambda reading: reading.grammar.marginal))
 
 
 def paradigm(reading: Reading, *, marginal: bool = False) -> list[tuple[str, Grammar]]:
     """The standard forms of a reading's word, or all its forms."""
-    forms = [(form.word, _grammar(form.tag)) for form in reading.parse.lexeme]
-    return [form for form in forms if marginal or not form[1].marginal]
+    return [
+        (prefix + reading.stem + ending, grammar)
+        for prefix, ending, grammar in _cells(reading.paradigm_id)
+        if marginal or not grammar.marginal
+    ]
 
 
 @lru_cache(maxsize=4_000)
@@ -93,5 +113,6 @@ def lemmas(word: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(reading.lemma for reading in readings(word)))
 
 
-def is_known(word: str) -> bool:
-    return word in _analyzer().dictionary.words
+def known_words() -> Container[str]:
+    words: Container[str] = _dictionary().words
+    return words

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gec_grpc.languages.language import Typos
 from gec_grpc.languages.uk.dictionary import MAX_WORD_LENGTH, frequencies, is_spelled, zipf
 from gec_grpc.languages.uk.features import VOWELS
-from gec_grpc.languages.uk.morphology import is_known
+from gec_grpc.languages.uk.morphology import known_words
 from gec_grpc.languages.uk.stems import split_ending
 
 _LETTERS = "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя"
@@ -52,17 +52,17 @@ def _letter_kind(letter: str, left: str, right: str) -> str:
     return {"'": "apostrophe", "ь": "soft_sign", "-": "hyphen"}.get(letter, "letter")
 
 
-def _is_listed(word: str) -> bool:
+def _listed(texts: list[str]) -> list[str]:
     """A quick sieve. Hunspell has the last word."""
-    return (word in frequencies() or is_known(word)) and is_spelled(word)
+    frequent, known = frequencies(), known_words()
+    return [text for text in texts if (text in frequent or text in known) and is_spelled(text)]
 
 
 def _candidates(word: str) -> Iterator[tuple[str, str]]:
     if is_spelled(word.title()):
         yield word.title(), "capital"
-    for old, new in _BY_EAR:
-        if old in word and _is_listed(respelt := word.replace(old, new)):
-            yield respelt, "by_ear"
+    for text in _listed([word.replace(old, new) for old, new in _BY_EAR if old in word]):
+        yield text, "by_ear"
     for i in range(len(word) + 1):
         left, right = word[:i], word[i:]
         for text, kind in _slips(left, right):
@@ -78,19 +78,18 @@ def _candidates(word: str) -> Iterator[tuple[str, str]]:
 
 def _slips(left: str, right: str) -> Iterator[tuple[str, str]]:
     """The listed words that differ by one keystroke between `left` and `right`."""
-    for letter in _LETTERS + "'-":
-        if _is_listed(text := left + letter + right) and text[0] not in "'-" and text[-1] != "-":
-            yield text, f"missing_{_letter_kind(letter, left, right)}"
+    for text in _listed([left + letter + right for letter in _LETTERS + "'-"]):
+        if text[0] not in "'-" and text[-1] != "-":
+            yield text, f"missing_{_letter_kind(text[len(left)], left, right)}"
     if not right:
         return
     old, rest = right[0], right[1:]
-    if _is_listed(left + rest):
-        yield left + rest, f"extra_{_letter_kind(old, left, rest)}"
-    if rest and _is_listed(text := left + rest[0] + old + rest[1:]):
+    for text in _listed([left + rest]):
+        yield text, f"extra_{_letter_kind(old, left, rest)}"
+    for text in _listed([left + rest[0] + old + rest[1:]] if rest else []):
         yield text, "swapped"
-    for letter in _LETTERS:
-        if _is_listed(text := left + letter + rest):
-            yield text, _substitution_kind(old, letter)
+    for text in _listed([left + letter + rest for letter in _LETTERS]):
+        yield text, _substitution_kind(old, text[len(left)])
 
 
 def _signs_of_real_word(word: str) -> dict[str, float]:
@@ -100,7 +99,7 @@ def _signs_of_real_word(word: str) -> dict[str, float]:
     in_use = sum(form in frequencies() and not is_spelled(form) for form in siblings)
     return {
         "siblings": min(in_use, 4) / 4,
-        "in_morphology": float(is_known(word)),
+        "in_morphology": float(word in known_words()),
         "hyphenated": float("-" in word),
         "foreign_letter": float(bool(re.search("[ыэъё]", word))),
     }
