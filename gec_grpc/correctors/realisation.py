@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
 from gec_grpc.text.edits import Replacement
-from gec_grpc.text.tokens import Token, is_word
+from gec_grpc.text.tokens import Token, is_word, pairs_at
 
 _CLOSING = frozenset(",.:;!?…)")
 _DASHES = frozenset({"—", "–", "-", "--"})
@@ -57,10 +57,9 @@ def realize_word(
 
 def _drop_doubled(tokens: Sequence[Token], index: int) -> Replacement | None:
     """Dropping any other word risks the meaning. The second goes, so a capital stays."""
-    for first in (index - 1, index):
-        pair = tokens[max(first, 0) : first + 2]
-        if len(pair) == 2 and pair[0].text.lower() == pair[1].text.lower():
-            return pair[0].end, pair[1].end, ""
+    for left, right in pairs_at(tokens, index):
+        if left.text.lower() == right.text.lower():
+            return left.end, right.end, ""
     return None
 
 

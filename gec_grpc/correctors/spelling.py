@@ -10,7 +10,7 @@ from gec_grpc.correctors.suggestions import Suggester
 from gec_grpc.languages.language import Language
 from gec_grpc.text.edits import Proposal, Remark
 from gec_grpc.text.sentences import Passage
-from gec_grpc.text.tokens import match_case
+from gec_grpc.text.tokens import match_case, pairs_at
 
 STAGE = "spelling"
 # Below these, the word may be a term or a name, and gets a notice.
@@ -117,9 +117,8 @@ class Speller:
 
     def _joined(self, passage: Passage, index: int) -> Proposal | None:
         """The word that a stray space cut in two."""
-        for first in (index, index - 1):
-            pair = passage.tokens[max(first, 0) : first + 2]
-            if len(pair) == 2 and pair[1].text.islower() and pair[0].text.isalpha():
+        for pair in reversed(pairs_at(passage.tokens, index)):
+            if pair[1].text.islower() and pair[0].text.isalpha():
                 # A single letter is more likely a word of its own, unless it lost an apostrophe.
                 for glue in ("'", "") if min(len(t.text) for t in pair) > 1 else ("'",):
                     whole = pair[0].text + glue + pair[1].text

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -25,6 +26,11 @@ def tokenize(text: str, atoms: Sequence[Span] = ()) -> list[Token]:
             tokens.append(Token(text[start:end], start, end))
         position = end
     return tokens
+
+
+def pairs_at(tokens: Sequence[Token], index: int) -> list[tuple[Token, Token]]:
+    """A token with the one before it, and with the one after it, where there are such."""
+    return list(pairwise(tokens[max(index - 1, 0) : index + 2]))
 
 
 def is_word(token: str) -> bool:

@@ -7,9 +7,10 @@ from gec_grpc.languages.uk.morphology import readings
 from gec_grpc.languages.uk.syntax import CONJUNCTIONS
 from gec_grpc.text.edits import Proposal
 from gec_grpc.text.sentences import Passage
+from gec_grpc.text.tokens import pairs_at
 
 _JOINERS = frozenset({"і", "й", "та"})
-_OPENERS = frozenset({"і", "й", "та", "а", "але", "лише", "тільки", "навіть"})
+_OPENERS = _JOINERS | {"а", "але", "лише", "тільки", "навіть"}
 _PAIRING = CONJUNCTIONS | {"з", "із", "зі"}
 # Adverbs that are also asides, where the comma shows which is meant.
 _ASIDES = frozenset(
@@ -79,8 +80,6 @@ def _ends_adverbial(passage: Passage, comma: int) -> bool:
 def _is_part_of_name(passage: Passage, index: int) -> bool:
     """The words of a name change together, which the vocative rule sees to."""
     return any(
-        first >= 0
-        and len(pair := passage.tokens[first : first + 2]) == 2
-        and all(t.text.istitle() and _is(t.text, "Name", "Patr", "Surn") for t in pair)
-        for first in (index - 1, index)
+        all(t.text.istitle() and _is(t.text, "Name", "Patr", "Surn") for t in pair)
+        for pair in pairs_at(passage.tokens, index)
     )
