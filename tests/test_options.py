@@ -82,11 +82,11 @@ def test_what_is_disabled_is_proposed_by_no_stage(client, text):
 
 
 def test_protected_spans_are_in_the_requests_unit(client):
-    options = Options(offset_unit=OffsetUnit.UTF16, protected_spans=[(17, 19)])
-    assert (
-        client.correct(f"🎉 {TEXT}", options).corrected_text
-        == "🎉 Він спав, бо наш проект готовий."
-    )
+    # The first letters of проект; read as code points, the span would fall on the next word.
+    options = Options(offset_unit=OffsetUnit.UTF16, protected_spans=[(37, 39)])
+    emoji = "🎉" * 10
+    answer = client.correct(f"{emoji} {TEXT}", options)
+    assert answer.corrected_text == f"{emoji} Він спав, бо наш проект готовий."
 
 
 @pytest.mark.parametrize(
