@@ -24,7 +24,7 @@ def frequencies() -> IntDAWG:
 
 @cache
 def _common_words() -> DAWG:
-    """Words that Hunspell accepted when the package was built; it takes fifty times as long."""
+    """Words that Hunspell accepted when the package was built; asking it now is slower."""
     return DAWG().load(str(_FOLDER / "accepted.dawg"))
 
 

@@ -38,7 +38,7 @@ class Reading(NamedTuple):
 
 @cache
 def _dictionary() -> Any:
-    # The analyser's own parses take four times as long, and an unknown word must stay unknown.
+    # The analyser's own parses are slow to build, and an unknown word must stay unknown.
     return MorphAnalyzer(lang="uk", units=[DictionaryAnalyzer()], char_substitutes={}).dictionary
 
 
