@@ -11,7 +11,10 @@ from msgspec import Meta, Struct
 
 from gec_grpc.errors import ConfigError
 
-Stage = Literal["spelling", "rules", "tagger"]
+Stage = Literal["spelling", "rules", "tagger", "syntax"]
+CategoryName = Literal[
+    "spelling", "grammar", "punctuation", "typography", "euphony", "style", "logic"
+]
 Port = Annotated[int, Meta(ge=0, le=65_535)]
 _PREFIX = "GEC_"
 _T = TypeVar("_T")

@@ -21,4 +21,5 @@ BATCH_TOKENS = Histogram("gec_batch_tokens", "Padded tokens in a batch", buckets
 STAGE_SECONDS = Histogram("gec_stage_seconds", "Time in a stage", ["stage"], buckets=_SECONDS)
 STAGE_FAILURES = Counter("gec_stage_failures", "Sentences that a stage raised on", ["stage"])
 RULE_FAILURES = Counter("gec_rule_failures", "Sentences that a rule raised on", ["rule_id"])
+GUARD_REJECTIONS = Counter("gec_guard_rejections", "Edits dropped for their meaning", ["reason"])
 TAGGER_PASSES = Counter("gec_tagger_passes", "Sentences given to the tagger, by round", ["round"])

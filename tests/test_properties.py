@@ -134,7 +134,9 @@ def test_alignment_rebuilds_the_target(source, target):
 @settings(max_examples=300)
 @given(WORDS, WORDS)
 def test_tags_rebuild_the_target_unless_they_give_up(source, target):
-    words, gaps = tags.encode(source, target, LEXICON)
+    words, gaps, slots, _ = tags.encode(source, target, LEXICON)
+    for index, names in slots.items():
+        words[index] += f":{names[0]}"
     rebuilt, joined = [], False
     for index, gap in enumerate(gaps):
         rebuilt += [] if gap == tags.KEEP else gap.split()
@@ -143,7 +145,7 @@ def test_tags_rebuild_the_target_unless_they_give_up(source, target):
             new = tags.realize(words[index], source[index], following, LEXICON)
             rebuilt += (source[index] if new is None else new).split()
         joined = index < len(source) and words[index] in tags.JOINERS
-    assert rebuilt == target or tags.UNFIXABLE in words
+    assert rebuilt == target or {tags.UNFIXABLE, tags.RESPELL}.intersection(words)
 
 
 @settings(max_examples=20)

@@ -19,9 +19,9 @@ RULES = load_rules(UKRAINIAN)
 
 
 def each(field):
-    return [
-        (rule_id, example) for rule_id, r in RULES.items() for example in getattr(r.spec, field)
-    ]
+    """Rules on a tree have tests of their own."""
+    plain = {rule_id: rule.spec for rule_id, rule in RULES.items() if not rule.tree_checks}
+    return [(rule_id, one) for rule_id, spec in plain.items() for one in getattr(spec, field)]
 
 
 def run_alone(rule_id, text):
@@ -60,7 +60,7 @@ def test_rule_leaves_correct_text(rule_id, text):
 
 def test_every_rule_that_matches_has_examples():
     for rule in RULES.values():
-        if rule.checks:
+        if rule.checks or rule.tree_checks:
             assert (rule.spec.examples or rule.spec.noticed) and rule.spec.correct, rule.info.id
 
 

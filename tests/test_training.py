@@ -12,6 +12,7 @@ from gec_grpc.config import Profile, Settings
 from gec_grpc.correctors.suggestions import Suggester
 from gec_grpc.engine import Engine
 from gec_grpc.languages.uk.typos import TYPOS
+from gec_grpc.text.tokens import tokenize
 from tests.gateway import COMMAND
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
@@ -35,6 +36,16 @@ def folder(tmp_path_factory):
     (folder / "source").write_text("\n".join(sources), encoding="utf-8")
     m2 = "S Брат чує що сад цвіте .\nA 2 2|||P|||,|||REQUIRED|||-NONE-|||0\n"
     (folder / "m2").write_text(m2, encoding="utf-8")
+    arcs = ["2\tnsubj", "0\troot", "6\tpunct", "6\tmark", "6\tnsubj", "2\tccomp", "2\tpunct"]
+    trees = (
+        "".join(
+            f"{number}\t{token.text}\t_\t_\t_\t_\t{arc}\t_\t"
+            f"{'SpaceAfter=No' if number in (2, 6) else '_'}\n"
+            for number, (token, arc) in enumerate(zip(tokenize(text), arcs, strict=True), 1)
+        )
+        for text in targets[:50]
+    )
+    (folder / "trees").write_text("\n".join(trees), encoding="utf-8")
 
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
@@ -65,7 +76,8 @@ def train(folder, arguments):
 def test_a_tagger_learns_resumes_exports_and_serves(folder):
     recipe = (
         "tagger --base base --layers 1 --parallel source target --validation m2 "
-        "--learning-rate 0.005 --checkpoints work --output"
+        "--learning-rate 0.005 --clean-text target --clean-sentences 500 "
+        "--checkpoints work --output"
     )
     first = train(folder, f"{recipe} first")
     assert first.returncode == 0, first.stderr
@@ -86,6 +98,25 @@ def test_a_tagger_learns_resumes_exports_and_serves(folder):
     ]
     assert manifests[0] == manifests[1]
     assert "not empty" in train(folder, f"{recipe} first").stderr
+
+
+def test_a_student_learns_tags_and_trees_from_its_teacher_alone(folder):
+    shared = (
+        "--base base --parallel source target --validation m2 --learning-rate 0.005 --checkpoints "
+        "work --treebank trees --validation-treebank trees --clean-text target --clean-sentences"
+    )
+    teacher = train(folder, f"teacher {shared} 4000 --output teacher")
+    assert teacher.returncode == 0, teacher.stderr
+    recipe = f"tagger --teacher teacher --layers 1 --epochs 0 {shared} 12000 --output student"
+    student = train(folder, recipe)
+    assert student.returncode == 0, student.stderr
+    assert "'uas': 100" in student.stdout
+    assert train(folder, "chooser --model student --validation m2 --output again").returncode == 0
+    profile = Profile(stages=("syntax", "tagger"), tagger=str(folder / "again"))
+    with Engine(Settings(profiles={"fast": profile})) as engine:
+        answer = engine.correct("Сусід каже що дощ іде.")
+    assert answer.corrected_text == "Сусід каже, що дощ іде." and not answer.skipped
+    assert "not the output of" in train(folder, "tagger --teacher student --output x").stderr
 
 
 def test_the_speller_learns_which_slips_are_common(folder):

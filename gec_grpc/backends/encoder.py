@@ -1,29 +1,16 @@
-"""The interface of a tagger backend, and its CTranslate2 form."""
+"""A tagger backend on CTranslate2, in this process."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol
 
 import ctranslate2
 import numpy as np
-from numpy.typing import NDArray
+
+from gec_grpc.backends.interface import TAG_HEADS, Encoded, Floats, ParseScores
 
 ENCODER_FOLDER = "encoder"
 HEADS_FILE = "heads.npz"
-
-
-class Encoded(NamedTuple):
-    ids: list[int]
-    types: list[int]
-    # The position of the begin symbol, of each token's first piece, and of the end symbol.
-    anchors: list[int]
-
-
-class TaggerBackend(Protocol):
-    def forward(self, batch: Sequence[Encoded]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Word and gap logits, a row for each token and for the end of each input, in order."""
-        ...
 
 
 class CTranslate2Tagger:
@@ -41,23 +28,30 @@ class CTranslate2Tagger:
         with np.load(folder / HEADS_FILE) as stored:
             self._heads = {name: stored[name].astype(np.float32) for name in stored.files}
 
-    def forward(self, batch: Sequence[Encoded]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    def tag(self, batch: Sequence[Encoded]) -> dict[str, Floats]:
+        neighbours = np.concatenate([np.hstack((s[:-1], s[1:])) for s in self._states(batch)])
+        hidden = np.maximum(self._linear("trunk", neighbours), 0)
+        heads = (name for name in TAG_HEADS if f"{name}_head.bias" in self._heads)
+        return {name: self._linear(f"{name}_head", hidden) for name in heads}
+
+    def parse(self, batch: Sequence[Encoded]) -> list[ParseScores]:
+        parses = []
+        for states in self._states(batch):
+            dependents = self._linear("dependent", states[1:-1])
+            arcs = dependents @ self._linear("governor", states[:-1]).T / dependents.shape[1] ** 0.5
+            parses.append(ParseScores(arcs, self._linear("relation_head", states[1:-1])))
+        return parses
+
+    def _states(self, batch: Sequence[Encoded]) -> list[Floats]:
+        """Each input's hidden states at its anchors."""
         output = self._encoder.forward_batch(
             [item.ids for item in batch], token_type_ids=[item.types for item in batch]
         )
         states = np.asarray(output.last_hidden_state)
-        width = states.shape[1]
-        pairs = [
-            (row * width + left, row * width + right)
-            for row, item in enumerate(batch)
-            for left, right in zip(item.anchors, item.anchors[1:], strict=False)
-        ]
-        neighbours = states.reshape(-1, states.shape[2])[np.array(pairs)].reshape(len(pairs), -1)
-        hidden = np.maximum(self._linear("trunk", neighbours), 0)
-        return self._linear("word_head", hidden), self._linear("gap_head", hidden)
+        return [rows[item.anchors] for rows, item in zip(states, batch, strict=True)]
 
-    def _linear(self, name: str, rows: NDArray[np.float32]) -> NDArray[np.float32]:
-        result: NDArray[np.float32] = rows @ self._heads[f"{name}.weight"]
+    def _linear(self, name: str, rows: Floats) -> Floats:
+        result: Floats = rows @ self._heads[f"{name}.weight"]
         result += self._heads[f"{name}.bias"]
         return result
 

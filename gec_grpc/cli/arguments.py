@@ -5,8 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from gec_grpc.api import Category
-
-DEFAULT_BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+from gec_grpc.cli.training_arguments import add_data, add_train
 
 
 def _category(name: str) -> Category:
@@ -17,12 +16,6 @@ def _category(name: str) -> Category:
         raise ArgumentTypeError(f"unknown category {name!r}; choose from {choices}") from None
 
 
-def _positive(value: str) -> int:
-    if not value.isdigit() or not int(value):
-        raise ArgumentTypeError(f"{value!r} is not a positive whole number")
-    return int(value)
-
-
 def make_parser() -> ArgumentParser:
     parser = ArgumentParser(prog="gec-grpc", description="Corrects Ukrainian text.")
     parser.add_argument("--version", action="version", version=version("gec-grpc"))
@@ -30,7 +23,8 @@ def make_parser() -> ArgumentParser:
     _add_serve(commands.add_parser("serve", help="run the gRPC gateway"))
     _add_correct(commands.add_parser("correct", help="correct files, text or standard input"))
     _add_evaluate(commands.add_parser("evaluate", help="score the pipeline on a corpus"))
-    _add_train(commands.add_parser("train", help="train a model"))
+    add_data(commands.add_parser("data", help="make or clean training data"))
+    add_train(commands.add_parser("train", help="train a model"))
     model = commands.add_parser("model", help="list models")
     listing = model.add_subparsers(dest="action", required=True).add_parser("list")
     listing.add_argument("folders", nargs="*", type=Path, help="default: the shipped models")
@@ -69,7 +63,8 @@ def _add_correct(parser: ArgumentParser) -> None:
 
 def _add_evaluate(parser: ArgumentParser) -> None:
     corpus = parser.add_mutually_exclusive_group()
-    corpus.add_argument("--ua-gec", choices=("validation", "test"), help="default: validation")
+    splits = ("train", "validation", "test")
+    corpus.add_argument("--ua-gec", choices=splits, help="default: validation")
     corpus.add_argument("--m2", metavar="FILE")
     corpus.add_argument("--reference", action="append", metavar="FILE", help="with --source")
     add = parser.add_argument
@@ -80,25 +75,3 @@ def _add_evaluate(parser: ArgumentParser) -> None:
     add("--json", action="store_true")
     add("--n-best", type=int, default=10, help="the length of the list for MRR; default: 10")
     _add_request_options(parser)
-
-
-def _add_train(parser: ArgumentParser) -> None:
-    recipes = parser.add_subparsers(dest="recipe", required=True)
-    tagger = recipes.add_parser("tagger", help="the edit tagger; run it again to resume")
-    speller = recipes.add_parser("speller", help="the weights that rank spelling suggestions")
-    for recipe in (tagger, speller):
-        add = recipe.add_argument
-        add("--output", type=Path, required=True, metavar="FOLDER")
-        add("--parallel", nargs=2, type=Path, metavar=("SOURCE", "TARGET"), help="default: UA-GEC")
-    add = tagger.add_argument
-    add(
-        "--base", default=DEFAULT_BASE, help="an encoder with XLM-R's tokeniser: a name or a folder"
-    )
-    add("--layers", type=_positive, default=6, help="how many of its layers to keep; default: 6")
-    add("--clean-text", nargs="+", type=Path, default=[], metavar="FILE", help="plain or .xz")
-    add("--clean-sentences", type=_positive, default=260_000, help="default: 260000")
-    add("--epochs", type=_positive, default=3, help="on people's corrections; default: 3")
-    add("--learning-rate", type=float, default=2.5e-4)
-    add("--seed", type=int, default=1)
-    add("--validation", metavar="M2", help="tune the threshold on this; default: UA-GEC's")
-    add("--checkpoints", type=Path, metavar="FOLDER", help="default: ~/.cache/gec-grpc")

@@ -9,7 +9,7 @@ from gec_grpc.cli.correct import INCOMPLETE
 from gec_grpc.errors import ConfigError
 from gec_grpc.evaluation.corpus import Item, read_lines, read_m2, read_parallel
 from gec_grpc.evaluation.report import format_report, make_report, ranked_texts
-from gec_grpc.evaluation.trust import trust_tables
+from gec_grpc.evaluation.trust import calibration_error, trust_tables
 from gec_grpc.evaluation.ua_gec import read_ua_gec
 from gec_grpc.languages.uk.language import UKRAINIAN
 from gec_grpc.pipeline.foreign import ALL_STAGES
@@ -17,18 +17,21 @@ from gec_grpc.pipeline.foreign import ALL_STAGES
 
 def run(arguments: Namespace) -> int:
     items = _read_corpus(arguments)
-    status, trust = 0, {}
+    status, trust = 0, dict[str, object]()
     if arguments.hypothesis:
         ranked = [[line] for line in read_lines(arguments.hypothesis, len(items))]
     else:
         sources = [item.source for item in items]
         with open_backend(arguments) as correct_all:
             answers = list(correct_all(sources))
+            again = list(correct_all([answer.corrected_text for answer in answers]))
         ranked = [
             ranked_texts(*pair, max(arguments.n_best, 1))
             for pair in zip(sources, answers, strict=True)
         ]
-        trust = trust_tables(items, answers)
+        trust |= trust_tables(items, answers)
+        trust["calibration_error"] = calibration_error(items, answers)
+        trust["second_pass_percent"] = 100 * sum(bool(one.edits) for one in again) / len(again)
         if failed := sum(part.stage != ALL_STAGES for one in answers for part in one.skipped):
             print(f"gec-grpc: a stage failed on {failed} sentences", file=sys.stderr)
             status = INCOMPLETE

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from gec_grpc.cli.arguments import make_parser
 from gec_grpc.errors import ConfigError, GecError
 
-_EXTRAS = ("evaluate", "train")
+# The extra that a command needs.
+_EXTRAS = {"evaluate": "evaluate", "data": "train", "train": "train"}
 # Checking makes many small objects and few cycles; at the default, collection takes a tenth.
 _ALLOCATIONS_A_COLLECTION = 50_000
 
@@ -20,7 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("gec_grpc").setLevel(logging.INFO)
     gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
-    if arguments.command != "train":
+    extra = _EXTRAS.get(arguments.command)
+    if extra != "train":
         # CTranslate2 imports these wherever they are installed, which takes seconds.
         sys.modules.update(dict.fromkeys({"torch", "transformers"} - set(sys.modules)))  # type: ignore[arg-type]
     try:
@@ -28,9 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except ModuleNotFoundError as error:
-        if arguments.command not in _EXTRAS:
+        if not extra:
             raise
-        message = f"{error}; in the project's folder, run: pip install '.[{arguments.command}]'"
+        message = f"{error}; in the project's folder, run: pip install '.[{extra}]'"
     except (ConfigError, GecError) as error:
         message = str(error)
     except BrokenPipeError:

@@ -5,14 +5,39 @@ from collections.abc import Sequence
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
 from gec_grpc.text.edits import Replacement
+from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import Token, is_word, pairs_at
 
+# Emoji, bullets and markup are noise to the model.
+_PUNCTUATION = frozenset(".,:;!?…—–-()[]\"'«»“”„’/%№")
 _CLOSING = frozenset(",.:;!?…)")
 _DASHES = frozenset({"—", "–", "-", "--"})
 _MARKS = _CLOSING - {")"} | _DASHES
 
 
-def realize_gap(tag: str, tokens: Sequence[Token], index: int) -> Replacement | None:
+def is_prose(token: Token, word: str) -> bool:
+    return word == " " or token.text[0].isalnum() or token.text[0] in _PUNCTUATION
+
+
+def realize_tag(
+    tag: str, is_gap: bool, passage: Passage, tokens: Sequence[Token], index: int, lexicon: Lexicon
+) -> Replacement | None:
+    """`tokens` are those of the passage that the model saw."""
+    text = passage.text
+    # An emoji that the model did not see may stand for a full stop or a comma.
+    unseen = 0 < index < len(tokens) and text[tokens[index - 1].end : tokens[index].start].strip()
+    if is_gap:
+        return None if unseen else _realize_gap(tag, tokens, index)
+    if (tag == "lower" and unseen) or (tag == "capitalize" and not (index or passage.is_finished)):
+        return None
+    edit = _realize_word(tag, text, tokens, index, lexicon)
+    # Symbols that the model did not see must not vanish with a neighbour.
+    if edit and all(c.isalnum() or c in _PUNCTUATION or c == " " for c in text[edit[0] : edit[1]]):
+        return edit
+    return None
+
+
+def _realize_gap(tag: str, tokens: Sequence[Token], index: int) -> Replacement | None:
     """Insert before token `index`. Nothing is added at either end: text may be a fragment."""
     if tag == tags.UNFIXABLE or not 0 < index < len(tokens):
         return None
@@ -29,7 +54,7 @@ def realize_gap(tag: str, tokens: Sequence[Token], index: int) -> Replacement | 
     return left.end, left.end, inserted
 
 
-def realize_word(
+def _realize_word(
     tag: str, text: str, tokens: Sequence[Token], index: int, lexicon: Lexicon
 ) -> Replacement | None:
     token = tokens[index]

@@ -14,6 +14,8 @@ class Report:
     skipped: list[Skipped] = field(default_factory=list)
     # Proposals that stand only if the tagger doubts their words too.
     tentative: list[Proposal] = field(default_factory=list)
+    # Spellings that the speller may be too unsure of to propose, for the tagger to judge.
+    guesses: list[Proposal] = field(default_factory=list)
     # The words that the tagger is not sure of. None where it did not run.
     doubted: list[Span] | None = None
     failed: bool = False
@@ -30,3 +32,4 @@ class Report:
                 self.remarks.append(Remark(start, end, proposal.rule, (replacement,)))
             elif touches(self.doubted, *proposal.scope or (start, end)):
                 self.proposals.append(proposal)
+        self.tentative = []

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 import regex
 from msgspec import Meta, Struct
 
 from gec_grpc.api import Category, RuleInfo
-from gec_grpc.config import read_toml
+from gec_grpc.config import CategoryName, read_toml
 from gec_grpc.errors import ConfigError
-from gec_grpc.languages.language import Check, Language
+from gec_grpc.languages.language import Check, Language, TreeCheck
 from gec_grpc.text.edits import Finding
 from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import match_case, tokenize
@@ -20,6 +20,7 @@ from gec_grpc.text.view import normalize
 
 _ALL_FORMS = "~"
 _AFTER_APOSTROPHE = regex.compile(r"(?<=\w')\w")
+_T = TypeVar("_T")
 
 
 class Pattern(Struct, frozen=True, forbid_unknown_fields=True):
@@ -31,14 +32,13 @@ class RuleSpec(Struct, frozen=True, forbid_unknown_fields=True):
     """One `[[rule]]` table. docs/rules.md describes the fields."""
 
     id: Annotated[str, Meta(min_length=1)]
-    category: Literal[
-        "spelling", "grammar", "punctuation", "typography", "euphony", "style", "logic"
-    ]
+    category: CategoryName
     message: str
     confidence: Annotated[float, Meta(gt=0, lt=1)] | None = None
     phrases: dict[str, str] = {}
     patterns: tuple[Pattern, ...] = ()
     check: str = ""
+    tree_check: str = ""
     case: Literal["keep", "lower"] = "keep"
     spelled: bool = False
     needs_doubt: bool = False
@@ -57,6 +57,7 @@ class Rule:
     spec: RuleSpec
     # Empty for an id that only the other stages report under.
     checks: tuple[Check, ...]
+    tree_checks: tuple[TreeCheck, ...]
 
 
 def load_rules(language: Language, extra_files: Iterable[Path | str] = ()) -> dict[str, Rule]:
@@ -67,7 +68,8 @@ def load_rules(language: Language, extra_files: Iterable[Path | str] = ()) -> di
                 if spec.id in rules:
                     raise ValueError("another rule has this id")
                 info = RuleInfo(spec.id, Category[spec.category.upper()], spec.message)
-                rules[spec.id] = Rule(info, spec, _compile(spec, language))
+                tree_checks = _named(spec.tree_check, language.tree_checks)
+                rules[spec.id] = Rule(info, spec, _compile(spec, language), tree_checks)
             except (ValueError, regex.error) as error:
                 raise ConfigError(f"{path}: rule {spec.id}: {error}") from None
     return rules
@@ -77,11 +79,13 @@ def _compile(spec: RuleSpec, language: Language) -> tuple[Check, ...]:
     checks = [_pattern_check(pattern, spec, language) for pattern in spec.patterns]
     if spec.phrases:
         checks.append(_phrase_check(spec.phrases, language))
-    if spec.check:
-        if spec.check not in language.checks:
-            raise ValueError(f"unknown check {spec.check!r}")
-        checks.append(language.checks[spec.check])
-    return tuple(checks)
+    return (*checks, *_named(spec.check, language.checks))
+
+
+def _named(name: str, checks: Mapping[str, _T]) -> tuple[_T, ...]:
+    if name and name not in checks:
+        raise ValueError(f"unknown check {name!r}")
+    return (checks[name],) if name else ()
 
 
 def _pattern_check(pattern: Pattern, spec: RuleSpec, language: Language) -> Check:

@@ -1,4 +1,4 @@
-"""The rules stage."""
+"""Runs rules on a passage, or on its tree."""
 
 from collections.abc import Container, Iterable
 
@@ -8,23 +8,35 @@ from gec_grpc.correctors.rulebook import Rule
 from gec_grpc.errors import log_failure
 from gec_grpc.text.edits import Proposal, Remark
 from gec_grpc.text.sentences import Passage
+from gec_grpc.text.trees import Tree
 
 STAGE = "rules"
+TREE_STAGE = "syntax"
+STAGES = (STAGE, TREE_STAGE)
 
 
 def apply_rules(
-    rules: Iterable[Rule], passage: Passage, report: Report, disabled: Container[str]
+    rules: Iterable[Rule],
+    passage: Passage,
+    report: Report,
+    disabled: Container[str],
+    tree: Tree | None = None,
 ) -> None:
     """Disabled rules run too, so that their edits can be refused to the other stages."""
+    stage = TREE_STAGE if tree else STAGE
     for rule in rules:
         try:
-            findings = [finding for check in rule.checks for finding in check(passage)]
+            findings = (
+                [finding for check in rule.tree_checks for finding in check(passage, tree)]
+                if tree
+                else [finding for check in rule.checks for finding in check(passage)]
+            )
         except Exception as error:
             if rule.info.id in disabled:
                 continue
             log_failure(f"rule {rule.info.id}", error)
             metrics.RULE_FAILURES.labels(rule.info.id).inc()
-            report.fail(STAGE, len(passage.text), f"rule {rule.info.id} failed")
+            report.fail(stage, len(passage.text), f"rule {rule.info.id} failed")
             continue
         confidence = rule.spec.confidence
         proposals = report.tentative if rule.spec.needs_doubt else report.proposals
@@ -32,4 +44,4 @@ def apply_rules(
             if new is None or confidence is None:
                 report.remarks.append(Remark(start, end, rule.info, () if new is None else (new,)))
             else:
-                proposals.append(Proposal(start, end, new, confidence, rule.info, STAGE, scope))
+                proposals.append(Proposal(start, end, new, confidence, rule.info, stage, scope))

@@ -84,16 +84,32 @@ class Speller:
         elif (joined := self._joined(passage, index)) and (not ranked or ranked[0][1] < bar):
             report.proposals.append(joined)
             return
+        guesses = self._guesses(text, start, ranked) if bar < 1 else []
+        report.guesses += guesses
         if ranked and ranked[0][1] >= bar:
-            for new, probability in ranked:
-                if probability >= _MIN_CONFIDENCE:
-                    confidence, rule = min(probability, _MAX_CONFIDENCE), self._rule(word, new)
-                    report.proposals.append(
-                        Proposal(start, end, match_case(new, text), confidence, rule, STAGE)
-                    )
-        elif text == word or (ranked and ranked[0][1] >= _SURE and len(word) > _MAX_ACRONYM):
+            report.proposals += guesses
+        if text == word or (ranked and ranked[0][1] >= _SURE and len(word) > _MAX_ACRONYM):
             suggestions = tuple(match_case(new, text) for new, _ in ranked)
             report.remarks.append(Remark(start, end, self._rules["spelling.unknown"], suggestions))
+
+    def neighbours(self, passage: Passage, start: int, end: int, chance: float) -> list[Proposal]:
+        """What a listed word may stand for, given the chance that it is a slip."""
+        word = passage.text[start:end]
+        if not (self._typos.is_checked(word) and self._is_spelled(word)):
+            return []
+        ranked = [(new, p) for new, p in self._suggester.suggest(word) if new.islower()]
+        total = sum(probability for _, probability in ranked)
+        return self._guesses(word, start, [(new, chance * p / total) for new, p in ranked])
+
+    def _guesses(
+        self, text: str, start: int, ranked: Sequence[tuple[str, float]]
+    ) -> list[Proposal]:
+        end, word = start + len(text), text.lower()
+        return [
+            Proposal(start, end, match_case(new, text), p, self._rule(word, new), STAGE)
+            for new, probability in ranked
+            if (p := min(probability, _MAX_CONFIDENCE)) >= _MIN_CONFIDENCE
+        ]
 
     @staticmethod
     def _opens(passage: Passage, index: int) -> bool:

@@ -23,6 +23,11 @@ class Reference(NamedTuple):
 class Item(NamedTuple):
     source: str
     references: Sequence[Reference]
+    document: str = ""
+
+
+def detokenize(text: str) -> str:
+    return _LOOSE_SPACE.sub("", " ".join(text.split()))
 
 
 def read_lines(path: str, count: int | None = None) -> list[str]:
@@ -61,7 +66,7 @@ def read_m2(path: str, source: str | None = None) -> list[Item]:
             raise ConfigError(f"{path}, line {number}: not an M2 sentence or an edit of one")
     if not blocks:
         raise ConfigError(f"{path} has no sentences")
-    texts = [_LOOSE_SPACE.sub("", " ".join(tokens)) for tokens, _ in blocks]
+    texts = [detokenize(" ".join(tokens)) for tokens, _ in blocks]
     if source:
         written = read_lines(source, len(blocks))
         same = [

@@ -1,15 +1,14 @@
 """Span-based precision, recall and F0.5, counted as ERRANT counts them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from gec_grpc.api import Edit
 from gec_grpc.evaluation.corpus import Item, Reference
 from gec_grpc.evaluation.edits import EditKey, extract_edits
-from gec_grpc.text.edits import apply_edits
+from gec_grpc.text.edits import Replacement, apply_edits
 
 _RESAMPLES = 1_000
 
@@ -61,11 +60,27 @@ def score_edits(
             categories[categorise(*words), "right" if key in reference.edits else "wrong"] += 1
         wanted = extract_edits(item.source, reference.text) if counts.missed else {}
         for key, kind in reference.edits.items():
+            category = categorise(*made.get(key) or wanted.get(key, key[1:]))
             if key not in made:
-                categories[categorise(*wanted.get(key, key[1:])), "missed"] += 1
-            if kind:
-                types[kind, "right" if key in made else "missed"] += 1
+                categories[category, "missed"] += 1
+            for name in _type_names(kind, category):
+                types[name, "right" if key in made else "missed"] += 1
     return EditScores(total, _interval(rows), _table(categories), _table(types))
+
+
+def _type_names(kind: str, category: str) -> list[str]:
+    """A type, its family, as in "G/*", and the part of Spelling that it is."""
+    family, slash, _ = kind.partition("/")
+    if kind == "Spelling":
+        return [kind, f"{kind}: {'euphony' if category == 'euphony' else 'other'}"]
+    return [kind, f"{family}/*"] if slash else [kind] if kind else []
+
+
+def count_edits(items: Sequence[Item], made: Iterable[set[EditKey]]) -> Counts:
+    total = Counts()
+    for item, keys in zip(items, made, strict=True):
+        total = total.plus(_best_reference(keys, item.references, total)[0])
+    return total
 
 
 def _best_reference(
@@ -101,8 +116,11 @@ def _table(counter: Counter[tuple[str, str]]) -> dict[str, Counts]:
     return {name: Counts(*(counter[name, field] for field in Counts._fields)) for name in names}
 
 
-def is_right(item: Item, edit: Edit) -> bool:
+def edit_keys(item: Item, edit: Replacement) -> set[EditKey]:
+    return set(extract_edits(item.source, apply_edits(item.source, [edit])))
+
+
+def is_right(item: Item, edit: Replacement) -> bool:
     """Whether some annotator made this edit. One that only moves spaces is always right."""
-    edited = apply_edits(item.source, [(edit.start, edit.end, edit.replacement)])
-    made = extract_edits(item.source, edited).keys()
+    made = edit_keys(item, edit)
     return any(made <= reference.edits.keys() for reference in item.references)

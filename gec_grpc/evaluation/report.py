@@ -11,6 +11,10 @@ from gec_grpc.evaluation.text_scores import score_texts
 from gec_grpc.languages.language import Language
 from gec_grpc.text.edits import Replacement, apply_edits
 
+_LINES = {
+    "calibration_error": "Expected calibration error: {:.3f}",
+    "second_pass_percent": "A second pass changes {:.2f}% of sentences",
+}
 _TABLES = {
     "categories": "Category",
     "reference_types": "Reference's type",
@@ -75,6 +79,7 @@ def format_report(report: dict[str, Any]) -> str:
     lines = [_row(f"{report['sentences']} sentences", ("system", "unchanged"))]
     lines += [_row(name, (x, unchanged["scores"][name])) for name, x in system["scores"].items()]
     lines.append("F0.5, 95% bootstrap interval: {:.2f} to {:.2f}".format(*system["f05_interval"]))
+    lines += [line.format(system[key]) for key, line in _LINES.items() if key in system]
     for key, title in _TABLES.items():
         if table := system.get(key):
             lines += ["", _row(title, next(iter(table.values())))]

@@ -20,17 +20,29 @@ _VALIDATION = frozenset(
 )
 
 
+def training_pairs(layer: str) -> list[tuple[str, str]]:
+    """Each sentence of the training partition, with its correction."""
+    pairs: list[tuple[str, str]] = []
+    for document in Corpus("train", layer):
+        sources, targets = document.source_sentences, document.target_sentences
+        if len(sources) == len(targets):
+            pairs += zip(sources, targets, strict=True)
+    return pairs
+
+
 def read_ua_gec(split: str, layer: str) -> list[Item]:
-    """`split` is "validation" or "test"."""
+    """`split` is "train", "validation" or "test"."""
     versions: dict[str, list[Any]] = {}
-    for document in Corpus("test", layer):
-        if (document.doc_id in _VALIDATION) == (split == "validation"):
+    for document in Corpus("train" if split == "train" else "test", layer):
+        is_aligned = len(document.source_sentences) == len(document.target_sentences)
+        if is_aligned and (document.doc_id in _VALIDATION) == (split == "validation"):
             versions.setdefault(document.doc_id, []).append(document)
     items = []
-    for documents in versions.values():
+    for name, documents in versions.items():
         sources = documents[0].source_sentences
         references = [_references(d) for d in documents if d.source_sentences == sources]
-        items += [Item(source, own) for source, *own in zip(sources, *references, strict=True)]
+        rows = zip(sources, *references, strict=True)
+        items += [Item(source, own, name) for source, *own in rows]
     return items
 
 

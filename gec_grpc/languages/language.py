@@ -7,8 +7,10 @@ from pathlib import Path
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.text.edits import Finding, Proposal
 from gec_grpc.text.sentences import Passage
+from gec_grpc.text.trees import Tree
 
 Check = Callable[[Passage], Iterable[Finding]]
+TreeCheck = Callable[[Passage, Tree], Iterable[Finding]]
 
 
 @dataclass(frozen=True)
@@ -35,14 +37,16 @@ class Language:
     sentence_rules: str
     rule_files: tuple[Path, ...]
     checks: Mapping[str, Check]
+    tree_checks: Mapping[str, TreeCheck]
     # Each form of one lemma, with the same form of another.
     pair_forms: Callable[[str, str], Mapping[str, str]]
     # The id of the rule that a model's edit falls under, given the old and the new text.
     classify: Callable[[str, str], str]
     # Whether a model may be trusted with an edit of this kind in this place.
     is_safe: Callable[[Passage, Proposal], bool]
-    # Whether an edit of whole words keeps numbers and polarity, and a name if it is one.
-    keeps_meaning: Callable[[str, str, bool], bool]
+    # What an edit of whole words would change, given whether they are a name: a "number", the
+    # "name", "polarity", a verb's "person", or the "word" itself. None if the meaning stays.
+    meaning_change: Callable[[str, str, bool], str | None]
     # Keys that the inflected forms of a word share, even where no dictionary has the word.
     word_keys: Callable[[str], set[str]]
     # The code of the language that a passage is in.

@@ -120,7 +120,7 @@ class _Assembly:
         proposal = site[index].proposal
         if proposal is None:
             return None
-        start, end, new, confidence, rule, stage, _ = proposal
+        start, end, new, confidence, rule, stage = proposal[:6]
         first, last = self._plan.view.to_original(start, end)
         replacement = self._restored(start, end, new)
         alternatives = tuple(

@@ -37,6 +37,6 @@ class VerdictCache:
         size = _ENTRY + 4 * len(task.text) + _FINDING * findings + _SPAN * len(task.protected)
         if verdict.complete and size <= self._entries.maxsize:
             # The digest stands for the word lists, which may be large.
-            policy = Policy(task.policy.pipeline, task.policy.threshold, task.policy.digest)
+            policy = Policy(task.policy.pipeline, task.policy.min_confidence, task.policy.digest)
             with self._lock:
                 self._entries[task._replace(policy=policy)] = verdict, size

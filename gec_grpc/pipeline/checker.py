@@ -7,13 +7,14 @@ from typing import NamedTuple
 from gec_grpc import metrics
 from gec_grpc.api import Skipped
 from gec_grpc.correctors.report import Report
-from gec_grpc.correctors.rules import apply_rules
-from gec_grpc.correctors.tagger import Tagger, TaggerInput
+from gec_grpc.correctors.rules import STAGES, apply_rules
+from gec_grpc.correctors.tagger import TaggerInput
 from gec_grpc.errors import log_failure
 from gec_grpc.pipeline.choice import Site, find_sites
 from gec_grpc.pipeline.foreign import find_foreign, skip_foreign
 from gec_grpc.pipeline.guards import Guard
 from gec_grpc.pipeline.plan import Task
+from gec_grpc.pipeline.profiles import Pipeline
 from gec_grpc.text.edits import Remark, conflicts, merge_spans
 from gec_grpc.text.sentences import Passage
 
@@ -28,7 +29,9 @@ class Verdict(NamedTuple):
     complete: bool
 
 
-class _Check:
+class Check:
+    """A task, and what the stages have found in it."""
+
     def __init__(self, task: Task) -> None:
         self.task = task
         self.pipeline = task.policy.pipeline
@@ -50,7 +53,7 @@ class _Check:
 
 
 @contextmanager
-def _stage(name: str, checks: Sequence[_Check]) -> Iterator[None]:
+def _stage(name: str, checks: Sequence[Check]) -> Iterator[None]:
     """Time a stage. If it raises, the other stages still answer, and the answer says so."""
     try:
         with metrics.STAGE_SECONDS.labels(name).time():
@@ -64,8 +67,14 @@ def _stage(name: str, checks: Sequence[_Check]) -> Iterator[None]:
 
 
 def check_batch(tasks: Sequence[Task]) -> list[Verdict]:
+    checks = run_stages(tasks)
+    with metrics.STAGE_SECONDS.labels("choice").time():
+        return [_verdict(check) for check in checks]
+
+
+def run_stages(tasks: Sequence[Task]) -> list[Check]:
     with metrics.STAGE_SECONDS.labels("language").time():
-        checks = [_Check(task) for task in tasks]
+        checks = [Check(task) for task in tasks]
     if native := [check for check in checks if check.is_native]:
         with _stage("spelling", native):
             for check in native:
@@ -75,36 +84,48 @@ def check_batch(tasks: Sequence[Task]) -> list[Verdict]:
             for check in native:
                 disabled = check.task.policy.disabled
                 apply_rules(check.pipeline.rules, check.passage, check.report, disabled)
+        if parsed := [check for check in native if check.pipeline.parser]:
+            with _stage("syntax", parsed):
+                _parse(parsed)
         with _stage("tagger", native):
             _tag(native)
-    with metrics.STAGE_SECONDS.labels("choice").time():
-        return [_verdict(check) for check in checks]
+    return checks
 
 
-def _tag(checks: Sequence[_Check]) -> None:
-    inputs: dict[Tagger, list[TaggerInput]] = {}
+def _by_pipeline(checks: Sequence[Check]) -> dict[Pipeline, list[Check]]:
+    groups: dict[Pipeline, list[Check]] = {}
     for check in checks:
-        if tagger := check.pipeline.tagger:
-            threshold = check.task.policy.threshold
-            item = TaggerInput(check.passage, check.report, threshold, check.guard.permits)
-            inputs.setdefault(tagger, []).append(item)
-    for tagger, items in inputs.items():
-        tagger.check(items)
+        groups.setdefault(check.pipeline, []).append(check)
+    return groups
 
 
-def _verdict(check: _Check) -> Verdict:
+def _parse(checks: Sequence[Check]) -> None:
+    for pipeline, group in _by_pipeline(checks).items():
+        trees = pipeline.parser.parse([c.passage for c in group]) if pipeline.parser else []
+        for check, tree in zip(group, trees, strict=True):
+            disabled = check.task.policy.disabled
+            apply_rules(pipeline.tree_rules, check.passage, check.report, disabled, tree)
+
+
+def _tag(checks: Sequence[Check]) -> None:
+    for pipeline, group in _by_pipeline(checks).items():
+        if pipeline.tagger:
+            pipeline.tagger.check(
+                [TaggerInput(c.passage, c.report, c.guard.permits) for c in group]
+            )
+
+
+def _verdict(check: Check) -> Verdict:
     report, guard, policy = check.report, check.guard, check.task.policy
     first, last = check.task.core
     report.settle_doubts()
     # Another stage must not make the edit of a disabled rule under a name of its own.
-    vetoed = [p for p in report.proposals if p.rule.id in policy.disabled and p.stage == "rules"]
-    proposals = [
-        proposal
+    vetoed = [p for p in report.proposals if p.rule.id in policy.disabled and p.stage in STAGES]
+    proposals = guard.passed(
+        check.pipeline.chooser.weighed(proposal)
         for proposal in report.proposals
-        if first <= proposal.start < last
-        and not any(conflicts(proposal, veto) for veto in vetoed)
-        and (proposal.stage == "tagger" or guard.permits(proposal))  # the tagger has asked
-    ]
+        if first <= proposal.start < last and not any(conflicts(proposal, veto) for veto in vetoed)
+    )
     remarks = [r for r in report.remarks if first <= r.start < last and guard.may_flag(r)]
     skipped = [
         Skipped(max(part.start, first), min(part.end, last), part.stage, part.reason)

@@ -2,14 +2,14 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from gec_grpc.api import Category
 from gec_grpc.text.edits import Proposal, conflicts
 
 # Where stages agree on an edit, the first of these explains it best.
-_EXPLAINERS = ("rules", "spelling", "tagger")
+_EXPLAINERS = ("rules", "syntax", "spelling", "tagger")
 _MAX_RIVALS = 5
 _EPSILON = 1e-6
 
@@ -21,14 +21,16 @@ class Option(NamedTuple):
 
 # The ways to treat one place, best first. Different sites never conflict.
 Site = tuple[Option, ...]
+Threshold = Callable[[Proposal], float]
 
 
-def find_sites(proposals: Iterable[Proposal], threshold: float) -> list[Site]:
+def find_sites(proposals: Iterable[Proposal], threshold: Threshold) -> list[Site]:
     """Group rivals around the most confident proposals, in the order of the text."""
     groups: list[list[Proposal]] = []
-    for proposal in _overruled_removed(_merged(proposals), threshold):
+    standing = _overruled_removed(_merged(proposals), threshold)
+    for proposal in sorted(standing, key=lambda p: -_margin(p, threshold)):
         met = [group for group in groups if any(conflicts(proposal, p) for p in group)]
-        is_taken = proposal.confidence >= threshold
+        is_taken = proposal.confidence >= threshold(proposal)
         if not met:
             groups.append([proposal])
         elif is_taken and not any(conflicts(proposal, group[0]) for group in met):
@@ -51,7 +53,7 @@ def _merged(proposals: Iterable[Proposal]) -> list[Proposal]:
     return sorted(same.values(), key=lambda p: (-p.confidence, p.start - p.end))
 
 
-def _overruled_removed(ranked: list[Proposal], threshold: float) -> list[Proposal]:
+def _overruled_removed(ranked: list[Proposal], threshold: Threshold) -> list[Proposal]:
     """Two fixes of one mismatch, one to each word, would leave a mismatch."""
     kept: list[Proposal] = []
     scopes: list[tuple[int, int]] = []
@@ -60,10 +62,10 @@ def _overruled_removed(ranked: list[Proposal], threshold: float) -> list[Proposa
         inside = any(start < last and first < end for first, last in scopes)
         if inside and proposal.rule.category == Category.GRAMMAR:
             continue
-        if proposal.scope and proposal.confidence >= threshold:
+        if proposal.scope and proposal.confidence >= threshold(proposal):
             scopes.append(proposal.scope)
         kept.append(proposal)
-    return sorted(kept, key=lambda p: -p.confidence)
+    return kept
 
 
 def _odds(probability: float) -> float:
@@ -71,9 +73,13 @@ def _odds(probability: float) -> float:
     return probability / (1 - probability)
 
 
-def _site(rivals: Sequence[Proposal], threshold: float) -> Site:
-    # An edit at the threshold is as good as none, so the best option is the one to apply.
-    odds = [_odds(proposal.confidence) / _odds(threshold) for proposal in rivals]
+def _margin(proposal: Proposal, threshold: Threshold) -> float:
+    """An edit at its threshold is as good as none, so the best option is the one to apply."""
+    return _odds(proposal.confidence) / _odds(threshold(proposal))
+
+
+def _site(rivals: Sequence[Proposal], threshold: Threshold) -> Site:
+    odds = [_margin(proposal, threshold) for proposal in rivals]
     total = 1 + sum(odds)
     options = [Option(math.log(o / total), p) for o, p in zip(odds, rivals, strict=True)]
     options.append(Option(-math.log(total), None))

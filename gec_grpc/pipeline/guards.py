@@ -2,14 +2,22 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 
+from rapidfuzz.distance import Levenshtein
+
+from gec_grpc import metrics
 from gec_grpc.pipeline.request import Policy
+from gec_grpc.text.draft import Draft
 from gec_grpc.text.edits import Proposal, Remark, touches
 from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import Token, is_word
 
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _SIGN = re.compile(r"[-–−]\d")
+# The models may change this share of a passage's letters, and a few however short it is.
+_MAX_DRIFT = 0.25
+_FREE_LETTERS = 6
 
 
 class Guard:
@@ -19,9 +27,27 @@ class Guard:
         self._language = policy.pipeline.language
 
     def permits(self, proposal: Proposal) -> bool:
+        return self._is_wanted(proposal) and not self._meaning_change(proposal)
+
+    def passed(self, proposals: Iterable[Proposal]) -> list[Proposal]:
+        """Those that it permits. Counts the ones that only their meaning kept out of the text."""
+        kept = []
+        for proposal in filter(self._is_wanted, proposals):
+            if not (change := self._meaning_change(proposal)):
+                kept.append(proposal)
+            elif proposal.confidence >= self._policy.threshold(proposal):
+                metrics.GUARD_REJECTIONS.labels(change).inc()
+        guessed = [p for p in kept if _is_guess(p) and p.confidence >= self._policy.threshold(p)]
+        if not self._drifts(guessed):
+            return kept
+        metrics.GUARD_REJECTIONS.labels("drift").inc(len(guessed))
+        return [p for p in kept if not (_is_guess(p) and _letters(p.replacement))]
+
+    def _is_wanted(self, proposal: Proposal) -> bool:
         if proposal.stage == "tagger" and not self._language.is_safe(self._passage, proposal):
             return False
-        return self.may_flag(proposal) and self._keeps_meaning(proposal)
+        text = self._passage.text[proposal.start : proposal.end]
+        return text != proposal.replacement and self.may_flag(proposal)
 
     def may_flag(self, finding: Proposal | Remark) -> bool:
         if finding.rule.id in self._policy.disabled:
@@ -41,22 +67,37 @@ class Guard:
         last = bisect_left(tokens, end, key=lambda token: token.start)
         return [token for token in tokens[first:last] if is_word(token.text)]
 
-    def _keeps_meaning(self, proposal: Proposal) -> bool:
+    def _meaning_change(self, proposal: Proposal) -> str | None:
         text = self._passage.text
         start, end, new = proposal[:3]
         old, before, after = text[start:end], text[max(start - 2, 0) : start], text[end : end + 2]
-        if old == new or _NUMBER.findall(old) != _NUMBER.findall(new):
-            return False
         # Marks between digits, and the sign before one, are part of the number: "1 000", "-5".
         is_between_digits = before.rstrip()[-1:].isdigit() and after.lstrip()[:1].isdigit()
-        if is_between_digits and not any(map(str.isalpha, old)):
-            return False
-        if _SIGN.match(old[-1:] + after):
-            return False
-        words = self._words(start, end)
+        if (
+            _NUMBER.findall(old) != _NUMBER.findall(new)
+            or (is_between_digits and not any(map(str.isalpha, old)))
+            or _SIGN.match(old[-1:] + after)
+        ):
+            return "number"
+        if not _is_guess(proposal):
+            return None
         opening = next((token for token in self._passage.tokens if token.text[0].isalpha()), None)
-        is_name = any(token.text.istitle() and token != opening for token in words)
-        # A pattern's author decides what it means; names in look-alike letters have no lemma yet.
-        if proposal.stage != "tagger" and proposal.rule.id.rpartition(".")[2] != "typo":
-            return True
-        return self._language.keeps_meaning(old, new, is_name)
+        is_name = any(t.text.istitle() and t != opening for t in self._words(start, end))
+        return self._language.meaning_change(old, new, is_name)
+
+    def _drifts(self, edits: Sequence[Proposal]) -> bool:
+        if not edits:
+            return False
+        draft = Draft(self._passage)
+        draft.take(edits)
+        before, after = _letters(self._passage.text), _letters(draft.text())
+        return Levenshtein.distance(before, after) > max(_MAX_DRIFT * len(before), _FREE_LETTERS)
+
+
+def _is_guess(proposal: Proposal) -> bool:
+    """A pattern's author decides what it means; names in look-alike letters have no lemma yet."""
+    return proposal.stage == "tagger" or proposal.rule.id.rpartition(".")[2] == "typo"
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))

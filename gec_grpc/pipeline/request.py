@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from gec_grpc import api
 from gec_grpc.errors import InvalidArgumentError
 from gec_grpc.pipeline.profiles import Pipeline, allowed_keys
+from gec_grpc.text.edits import Proposal
 from gec_grpc.text.offsets import to_code_point
 from gec_grpc.text.tokens import Span
 
@@ -20,10 +21,14 @@ class Policy:
     """How to check a passage. Equal policies give equal results, so it is part of a cache key."""
 
     pipeline: Pipeline
-    threshold: float
+    min_confidence: float | None
     digest: bytes
     allowed: frozenset[str] = field(default=frozenset(), compare=False)
     disabled: frozenset[str] = field(default=frozenset(), compare=False)
+
+    def threshold(self, proposal: Proposal) -> float:
+        asked = self.min_confidence
+        return self.pipeline.chooser.threshold(proposal) if asked is None else asked
 
 
 def _quote(value: str) -> str:
@@ -63,8 +68,7 @@ def make_policy(text: str, options: api.Options, pipelines: Mapping[str, Pipelin
     if options.allowed_words or disabled:
         allowed = allowed_keys(options.allowed_words, pipeline.language)
         digest = hashlib.blake2b(repr((sorted(allowed), sorted(disabled))).encode()).digest()
-    threshold = pipeline.threshold if options.min_confidence is None else options.min_confidence
-    return Policy(pipeline, threshold, digest, allowed, disabled)
+    return Policy(pipeline, options.min_confidence, digest, allowed, disabled)
 
 
 def _check_values(text: str, options: api.Options) -> None:

@@ -4,58 +4,109 @@ Each token has a word tag. Each gap, from before the first token to after the la
 tag: the tokens to insert there, separated by spaces.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
 
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import OSA, Prefix
 
 from gec_grpc.languages.lexicon import Lexicon
-from gec_grpc.text.alignment import align
+from gec_grpc.text.alignment import Change, adjacent_runs, align
 from gec_grpc.text.tokens import capitalize, is_word, match_case
 
 KEEP = "keep"
 UNFIXABLE = "unfixable"
 DELETE = "delete"
+# These two leave the new word open: to the inflection head, and to the speller.
+INFLECT = "inflect"
+RESPELL = "respell"
 # These two also take the next token.
 JOINERS = {"join": "", "hyphenate": "-"}
 QUOTES = frozenset("\"'«»“”„‘’‹›")
+# What the detection head says of a token.
+RIGHT, FIXABLE, NO_FIX = range(3)
 _MAX_ENDING = 3
+_MAX_SLIPS = 2
+
+
+class Tags(NamedTuple):
+    words: list[str]
+    gaps: list[str]
+    # For each token to inflect, every slot of its paradigm that holds the right form.
+    slots: dict[int, list[str]]
+    detections: list[int]
 
 
 def encode(
-    source: Sequence[str], target: Sequence[str], lexicon: Lexicon
-) -> tuple[list[str], list[str]]:
-    """The word tags and the gap tags that turn `source` into `target`."""
+    source: Sequence[str],
+    target: Sequence[str],
+    lexicon: Lexicon,
+    known: Container[str] | None = None,
+) -> Tags:
+    """The tags that turn `source` into `target`, with word tags from those `known`."""
     words = [KEEP] * len(source)
     inserted: list[list[str]] = [[] for _ in range(len(source) + 1)]
-    for start, end, tokens in align(source, target):
+    slots = {}
+    changes = align(source, target)
+    for start, end, tokens in changes:
         if start == end:
             inserted[start] += tokens
         elif QUOTES.intersection((*source[start:end], *tokens)):
             words[start] = UNFIXABLE
-        elif end - start == 1:
-            words[start] = _word_tag(source[start], " ".join(tokens), lexicon)
         else:
-            joined = {glue.join(source[start:end]): tag for tag, glue in JOINERS.items()}
-            words[start] = joined.get(tokens[0], UNFIXABLE) if end - start == 2 else UNFIXABLE
+            fitting = _fitting_tags(source[start:end], " ".join(tokens), lexicon)
+            words[start] = next((t for t in fitting if known is None or t in known), UNFIXABLE)
+            if words[start] == INFLECT:
+                slots[start] = slots_between(source[start].lower(), tokens[0].lower(), lexicon)
     gaps = [UNFIXABLE if QUOTES.intersection(gap) else " ".join(gap) or KEEP for gap in inserted]
-    return words, gaps
+    return Tags(words, gaps, slots, _detections(source, changes, words))
 
 
-def _word_tag(old: str, new: str, lexicon: Lexicon) -> str:
-    if not new:
-        return DELETE
+def slots_between(old: str, new: str, lexicon: Lexicon) -> list[str]:
+    """The slots in which the lower-case word `old` takes the form `new`."""
+    return [slot for slot, form in lexicon.inflections(old).items() if form == new]
+
+
+def is_slip(old: str, new: str) -> bool:
+    return len(new) > 2 and old[0].isalpha() and OSA.distance(old, new) <= _MAX_SLIPS
+
+
+def _fitting_tags(tokens: Sequence[str], new: str, lexicon: Lexicon) -> Iterator[str]:
+    """The most general first."""
+    if len(tokens) > 1:
+        yield from (
+            t for t, glue in JOINERS.items() if len(tokens) == 2 and glue.join(tokens) == new
+        )
+        return
+    (old,) = tokens
     before, after = old.lower(), new.lower()
-    candidates = ["lower", "capitalize", "unhyphenate"]
-    if is_word(old) and before != after:
-        candidates += [f"start:{first}>{second}" for first, second in lexicon.alternations]
-        if len(before) > 1:
-            forms = lexicon.inflections(before)
-            candidates += [f"inflect:{slot}" for slot, form in forms.items() if form == after]
-        stem = Prefix.similarity(before, after)
-        if stem >= 3 and max(len(before), len(after)) - stem <= _MAX_ENDING:
-            candidates.append(f"end:{before[stem:]}>{after[stem:]}")
-    candidates.append(f"replace:{after}")
-    return next((tag for tag in candidates if realize(tag, old, "", lexicon) == new), UNFIXABLE)
+    candidates = [DELETE, "lower", "capitalize", "unhyphenate"]
+    candidates += [f"start:{first}>{second}" for first, second in lexicon.alternations]
+    yield from (tag for tag in candidates if realize(tag, old, "", lexicon) == new)
+    if not new or match_case(after, old) != new:
+        return
+    if len(before) > 1 and slots_between(before, after, lexicon):
+        yield INFLECT
+    stem = Prefix.similarity(before, after)
+    if stem >= 3 and max(len(before), len(after)) - stem <= _MAX_ENDING:
+        yield f"end:{before[stem:]}>{after[stem:]}"
+    if is_word(old) == is_word(new):
+        yield f"replace:{after}"
+    if is_slip(before, after):
+        yield RESPELL
+
+
+def _detections(
+    source: Sequence[str], changes: Sequence[Change], words: Sequence[str]
+) -> list[int]:
+    """Tags cannot mend half of a rewrite, so a run of changes has no fix if any word has none."""
+    detections = [RIGHT] * len(source)
+    for run in adjacent_runs(changes):
+        start, end = run[0].start, run[-1].end
+        is_rewrite = any(
+            words[c.start] == UNFIXABLE and is_word(source[c.start]) for c in run if c.start < c.end
+        )
+        detections[start:end] = [NO_FIX if is_rewrite else FIXABLE] * (end - start)
+    return detections
 
 
 def realize(tag: str, token: str, following: str, lexicon: Lexicon) -> str | None:

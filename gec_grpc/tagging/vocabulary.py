@@ -12,16 +12,18 @@ from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor
 
-from gec_grpc.backends.encoder import Encoded
+from gec_grpc.backends.interface import Encoded
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.text.tokens import Token
 
 PIECES_FILE = "pieces.model"
 VOCABULARY_FILE = "words.json"
+VOCABULARY_FILES = (PIECES_FILE, VOCABULARY_FILE)
 WORD_START = "▁"
 # Ids of SentencePiece's own symbols.
 UNKNOWN, BEGIN, END = 0, 1, 2
 _MAX_TOKEN_LENGTH = 64
+_CLASSES = ("word_tags", "gap_tags", "slots", "relations")
 
 
 def feature_sets(token: str, glued: bool, lexicon: Lexicon) -> tuple[str, str]:
@@ -49,8 +51,9 @@ class Vocabulary:
         self.pieces = SentencePieceProcessor(model_file=str(folder / PIECES_FILE))
         self.words = {word: len(self.pieces) + i for i, word in enumerate(stored["words"])}
         self.types = {features: i for i, features in enumerate(stored["types"])}
-        self.word_tags: list[str] = stored["word_tags"]
-        self.gap_tags: list[str] = stored["gap_tags"]
+        # What each head chooses among. A model may have no slots or relations.
+        self.classes: dict[str, list[str]] = {name: stored.get(name, []) for name in _CLASSES}
+        self.word_tags, self.gap_tags, self.slots, self.relations = self.classes.values()
         self.max_pieces: int = stored["max_pieces"]
         self._lexicon = lexicon
         self._encode_token = lru_cache(maxsize=50_000)(self._encode_uncached)

@@ -1,6 +1,6 @@
 """Token alignment of a sentence with its correction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, LCSseq
@@ -30,6 +30,17 @@ def align(source: Sequence[str], target: Sequence[str]) -> list[Change]:
             changes += _align_block(old, new, source_at)
         source_at, target_at = block.a + block.size, block.b + block.size
     return changes
+
+
+def adjacent_runs(changes: Iterable[Change]) -> list[list[Change]]:
+    """Changes with no unchanged token between them, in groups."""
+    runs: list[list[Change]] = []
+    for change in changes:
+        if runs and runs[-1][-1].end == change.start:
+            runs[-1].append(change)
+        else:
+            runs.append([change])
+    return runs
 
 
 def _align_block(old: Sequence[str], new: Sequence[str], offset: int) -> list[Change]:

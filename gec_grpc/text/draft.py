@@ -15,26 +15,28 @@ class Draft:
     def meets(self, proposal: Proposal) -> bool:
         return any(conflicts(proposal, taken) for taken in self._taken)
 
-    def take(self, proposals: Iterable[Proposal]) -> bool:
-        """Apply those that fit, the most confident first. Returns whether any did."""
+    def take(self, proposals: Iterable[Proposal]) -> list[Proposal]:
+        """Apply those that fit, the most confident first, and return them."""
         before = len(self._taken)
         for proposal in sorted(proposals, key=lambda p: -p.confidence):
             if not self.meets(proposal):
                 self._taken.append(proposal)
+        fitted = self._taken[before:]
         self._taken.sort(key=lambda proposal: proposal[:2])
-        return len(self._taken) > before
+        return fitted
+
+    def text(self) -> str:
+        return apply_edits(self._original.text, (proposal[:3] for proposal in self._taken))
 
     def passage(self) -> Passage:
         if not self._taken:
             return self._original
+        spans = ((self.to_draft(start), end - start) for start, end in self._original.protected)
+        return Passage(self.text(), [(start, start + size) for start, size in spans])
 
-        def moved(start: int, end: int) -> Span:
-            earlier = (p for p in self._taken if p.end <= start)
-            shift = sum(len(p.replacement) - (p.end - p.start) for p in earlier)
-            return start + shift, end + shift
-
-        text = apply_edits(self._original.text, (proposal[:3] for proposal in self._taken))
-        return Passage(text, [moved(*span) for span in self._original.protected])
+    def to_draft(self, offset: int) -> int:
+        earlier = (p for p in self._taken if p.end <= offset)
+        return offset + sum(len(p.replacement) - (p.end - p.start) for p in earlier)
 
     def to_original(self, start: int, end: int) -> Span | None:
         """None for a span of the draft that meets a replacement."""

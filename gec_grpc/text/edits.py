@@ -30,6 +30,8 @@ class Proposal(NamedTuple):
     rule: RuleInfo
     stage: str
     scope: Span | None = None
+    # What else bears on it, by name, for the chooser to weigh.
+    evidence: tuple[tuple[str, float], ...] = ()
 
 
 class Remark(NamedTuple):

@@ -1,7 +1,6 @@
 """Writes a trained tagger as a model folder: a CTranslate2 int8 encoder, and its heads."""
 
 import hashlib
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,23 +10,12 @@ import torch
 from ctranslate2.specs import common_spec, transformer_spec
 
 from gec_grpc.backends.encoder import ENCODER_FOLDER, HEADS_FILE
-from gec_grpc.errors import ConfigError
 from gec_grpc.tagging.manifest import Manifest, write_manifest
-from gec_grpc.tagging.vocabulary import PIECES_FILE, VOCABULARY_FILE
 from gec_grpc.training.network import TaggerNetwork
 
 
-def check_output(folder: Path) -> None:
-    """Refuse before hours of training, not after."""
-    if folder.exists() and any(folder.iterdir()):
-        raise ConfigError(f"{folder} is not empty; name a new folder for the model")
-    folder.mkdir(parents=True, exist_ok=True)
-
-
 @torch.no_grad()
-def export(
-    network: TaggerNetwork, work: Path, folder: Path, base: str, data: Sequence[str]
-) -> None:
+def export(network: TaggerNetwork, folder: Path, base: str, data: Sequence[str]) -> None:
     (folder / ENCODER_FOLDER).mkdir(parents=True, exist_ok=True)
     spec = _encoder_spec(network.cpu())
     spec.validate()
@@ -35,12 +23,9 @@ def export(
     spec.save(str(folder / ENCODER_FOLDER))
     heads: dict[str, Any] = {
         name: np.ascontiguousarray(weight.numpy().T, dtype=np.float16)
-        for name, weight in network.state_dict().items()
-        if name.startswith(("trunk.", "word_head.", "gap_head."))
+        for name, weight in network.heads.state_dict().items()
     }
     np.savez(folder / HEADS_FILE, **heads)
-    for name in (PIECES_FILE, VOCABULARY_FILE):
-        shutil.copyfile(work / name, folder / name)
     digest = hashlib.sha256((folder / ENCODER_FOLDER / "model.bin").read_bytes()).hexdigest()
     version = f"uk-tagger-{digest[:8]}"
     write_manifest(folder, Manifest(language="uk", version=version, base_model=base, data=(*data,)))

@@ -1,79 +1,109 @@
 """One resumable stage of training."""
 
+import os
 import time
 import timeit
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
+from torch import nn
+from torch.utils.data import DataLoader
 from tqdm import tqdm
 
-from gec_grpc.training.data import Example
-from gec_grpc.training.network import TaggerNetwork
+from gec_grpc.training.examples import Batch
+from gec_grpc.training.network import save_whole
 
 _CHECKPOINT_SECONDS = 120
-_WARM_UP = 0.04
-# New weights start from nothing, so they learn faster than the pretrained ones.
-_NEW_WEIGHT_SPEEDUP = 4
+_WARM_UP = 0.05
+# New weights start from nothing, so they learn at least this fast.
+_NEW_WEIGHT_RATE = 4e-4
 
 
-def _bfloat16_is_faster(device: torch.device) -> bool:
-    """It is five times faster than float32 on some processors, and eight times slower on others."""
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    chunks: int
+    # The batches of a chunk, which depend on its number alone.
+    batches: Callable[[int], list[Batch]]
+    rate: float
+
+    def __getitem__(self, chunk: int) -> list[Batch]:
+        return self.batches(chunk)
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 is five times faster than float32 on some processors, and eight times slower on
+    others."""
 
     def seconds(dtype: torch.dtype) -> float:
         matrix = torch.ones(512, 512, dtype=dtype, device=device)
         return min(timeit.repeat(lambda: (matrix @ matrix)[0, 0].item(), number=1, repeat=10))
 
-    return seconds(torch.bfloat16) < 0.7 * seconds(torch.float32)
+    if device.type == "cuda":
+        # cuDNN's attention compiles anew for each shape of batch.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+        return torch.autocast("cuda", torch.bfloat16, enabled=torch.cuda.is_bf16_supported())
+    is_faster = seconds(torch.bfloat16) < 0.7 * seconds(torch.float32)
+    return torch.autocast(device.type, torch.bfloat16, enabled=is_faster)
 
 
-def train_stage(
-    network: TaggerNetwork, batches: Sequence[Sequence[Example]], rate: float, checkpoint: Path
-) -> None:
-    """Train on `batches` in order, going on from `checkpoint` if it exists."""
-    pretrained = list(network.encoder.parameters())
-    heads = (network.trunk, network.word_head, network.gap_head)
-    new = [network.features, *(weight for head in heads for weight in head.parameters())]
-    dense = torch.optim.AdamW([{"params": pretrained}, {"params": new}], fused=True)
-    sparse = torch.optim.SparseAdam(list(network.entries.parameters()))
-    groups = (*dense.param_groups, *sparse.param_groups)
-    peaks = (rate, rate * _NEW_WEIGHT_SPEEDUP, rate * _NEW_WEIGHT_SPEEDUP)
-    parts: dict[str, torch.nn.Module | torch.optim.Optimizer]
-    parts = {"network": network, "dense": dense, "sparse": sparse}
+def on_device(batch: Batch, device: torch.device) -> dict[str, torch.Tensor]:
+    return {name: torch.from_numpy(rows).to(device) for name, rows in batch.items()}
 
-    device = network.features.device
-    done = 0
+
+def train_stage(objective: nn.Module, stage: Stage, work: Path) -> None:
+    """Go on from the stage's checkpoint in `work`, if there is one."""
+    device = best_device()
+    weights = {name: w for name, w in objective.to(device).named_parameters() if w.requires_grad}
+    groups = [
+        {"params": [w for name, w in weights.items() if (".encoder." in name) == is_pretrained]}
+        for is_pretrained in (True, False)
+    ]
+    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    peaks = (stage.rate, max(2 * stage.rate, _NEW_WEIGHT_RATE))
+
+    checkpoint, done = work / f"{stage.name}.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=device)
-        done = saved["step"]
-        for name, part in parts.items():
-            part.load_state_dict(saved[name])
-        groups = (*dense.param_groups, *sparse.param_groups)
+        done = saved["chunks"]
+        objective.load_state_dict(saved["objective"])
+        if done < stage.chunks:
+            optimizer.load_state_dict(saved["optimizer"])
 
-    total = len(batches)
-    progress = tqdm(desc=checkpoint.stem, initial=done, total=total, unit="batch", mininterval=2)
-    saved_at, recent = time.monotonic(), None
-    precision = torch.autocast(device.type, torch.bfloat16, enabled=_bfloat16_is_faster(device))
-    network.train()
-    for step in range(done, total):
-        scale = min((step + 1) / (_WARM_UP * total), (total - step) / ((1 - _WARM_UP) * total), 1)
-        for group, peak in zip(groups, peaks, strict=True):
-            group["lr"] = peak * scale
-        with precision:
-            loss = network.loss(batches[step]) / sum(len(e.gap_labels) for e in batches[step])
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(pretrained + new, 1.0, foreach=True)
-        dense.step()
-        sparse.step()
-        network.zero_grad()
-
-        recent = loss.item() if recent is None else 0.99 * recent + 0.01 * loss.item()
-        progress.set_postfix(loss=f"{recent:.4f}", refresh=False)
-        progress.update()
-        if step + 1 == total or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
-            state = {name: part.state_dict() for name, part in parts.items()}
-            partial = checkpoint.with_suffix(".partial")
-            torch.save({"step": step + 1, **state}, partial)
-            partial.replace(checkpoint)
+    # A GPU needs every core to feed it; a CPU has none to spare.
+    workers = (os.cpu_count() or 1) - 1 if device.type == "cuda" else 0
+    source: Any = stage
+    remaining = range(done, stage.chunks)
+    chunks = DataLoader(source, None, sampler=remaining, num_workers=workers, collate_fn=list)
+    bar = tqdm(chunks, stage.name, stage.chunks, initial=done, unit="chunk", mininterval=5)
+    saved_at, precision = time.monotonic(), mixed_precision(device)
+    objective.train()
+    for chunk, batches in enumerate(bar, done):
+        total = torch.zeros((), device=device)
+        for step, batch in enumerate(batches):
+            progress = (chunk + (step + 0.5) / len(batches)) / stage.chunks
+            scale = min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+            for group, peak in zip(optimizer.param_groups, peaks, strict=True):
+                group["lr"] = peak * scale
+            with precision:
+                loss = objective(on_device(batch, device), progress)
+            loss.backward()
+            nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
+            optimizer.step()
+            optimizer.zero_grad()
+            total += loss.detach() / len(batches)
+        bar.set_postfix(loss=f"{total.item():.4f}", refresh=False)
+        is_last = chunk + 1 == stage.chunks
+        if is_last or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+            state = {"chunks": chunk + 1, "objective": objective.state_dict()}
+            save_whole(
+                state if is_last else state | {"optimizer": optimizer.state_dict()}, checkpoint
+            )
             saved_at = time.monotonic()
-    progress.close()

@@ -1,105 +1,95 @@
-"""The tagger in torch: the lower layers of a pretrained encoder, and two heads."""
+"""The tagger in torch: an encoder, and its heads."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import torch
-from sentencepiece import SentencePieceProcessor
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
-from transformers.utils.hub import cached_file
+from transformers import AutoConfig, AutoModel
 
-from gec_grpc.tagging.vocabulary import WORD_START, Vocabulary
-from gec_grpc.training.data import Example
-from gec_grpc.training.vocabulary import SPELLINGS_FILE
+from gec_grpc.backends.interface import TAG_HEADS
+from gec_grpc.tagging import tags
+from gec_grpc.tagging.vocabulary import Vocabulary
 
-_HEAD_SIZE = 256
+WEIGHTS_FILE = "weights.pt"
+_TRUNK_SIZE = 256
+_ARC_SIZE = 128
 _KEEP_BIAS = 7.0
-_NO_LABEL = -100
+# The top of a fine-tuned encoder holds little but its answers; this deep, it holds the grammar.
+_HINT_DEPTH = 0.75
 
 
-def base_pieces(base: str) -> Path:
-    return Path(str(cached_file(base, "sentencepiece.bpe.model")))
+def save_whole(state: Mapping[str, Any], path: Path) -> None:
+    """A run that is killed leaves the old file, never half of a new one."""
+    partial = path.with_suffix(".partial")
+    torch.save(state, partial)
+    partial.replace(path)
 
 
 class TaggerNetwork(nn.Module):
     membership: Tensor
 
-    def __init__(self, base: str, layers: int, vocabulary: Vocabulary, folder: Path) -> None:
+    def __init__(self, encoder: Any, vocabulary: Vocabulary) -> None:
         super().__init__()
-        self.encoder = AutoModel.from_pretrained(
-            base,
-            num_hidden_layers=layers,
-            add_pooling_layer=False,
-            hidden_dropout_prob=0.0,
-            attention_probs_dropout_prob=0.0,
-        )
-        size = self.encoder.config.hidden_size
-        pretrained = self.encoder.embeddings.word_embeddings.weight.detach()
-        self.entries = nn.Embedding.from_pretrained(
-            _initial_entries(base, pretrained, vocabulary, folder), freeze=False, sparse=True
-        )
-        self.encoder.embeddings.word_embeddings = None
+        self.encoder = encoder
+        encoder.embeddings.word_embeddings = None
+        size = encoder.config.hidden_size
+        self.entries = nn.Embedding(len(vocabulary), size)
 
         # A token type is the sum of its features, so rare types learn from common ones.
-        names = sorted({name for features in vocabulary.types for name in features.split()})
-        sets = [set(features.split()) for features in vocabulary.types]
-        membership = torch.tensor([[name in features for name in names] for features in sets])
-        self.register_buffer("membership", membership.float(), persistent=False)
-        self.features = nn.Parameter(torch.randn(len(names), size) * pretrained.std() * 0.05)
+        sets = [features.split() for features in vocabulary.types]
+        columns = {name: i for i, name in enumerate(sorted(set().union(*sets)))}
+        self.register_buffer("membership", torch.zeros(len(sets), len(columns)), persistent=False)
+        cells = [(row, columns[name]) for row, names in enumerate(sets) for name in names]
+        self.membership[tuple(torch.tensor(cells).T)] = 1
+        self.features = nn.Parameter(torch.zeros(len(columns), size))
 
-        self.trunk = nn.Linear(2 * size, _HEAD_SIZE)
-        self.word_head = nn.Linear(_HEAD_SIZE, len(vocabulary.word_tags))
-        self.gap_head = nn.Linear(_HEAD_SIZE, len(vocabulary.gap_tags))
+        counts = (*map(len, (vocabulary.word_tags, vocabulary.gap_tags, vocabulary.slots)), 3)
+        heads = {
+            f"{name}_head": nn.Linear(_TRUNK_SIZE, count)
+            for name, count in zip(TAG_HEADS, counts, strict=True)
+        }
+        if vocabulary.relations:
+            heads["relation_head"] = nn.Linear(size, len(vocabulary.relations))
+            heads |= {name: nn.Linear(size, _ARC_SIZE) for name in ("dependent", "governor")}
+        self.heads = nn.ModuleDict({"trunk": nn.Linear(2 * size, _TRUNK_SIZE), **heads})
         with torch.no_grad():
-            self.word_head.bias[0] = self.gap_head.bias[0] = _KEEP_BIAS
+            heads["word_head"].bias[0] = heads["gap_head"].bias[0] = _KEEP_BIAS
+            heads["detection_head"].bias[tags.RIGHT] = _KEEP_BIAS / 2
 
-    def forward(self, ids: Tensor, types: Tensor, mask: Tensor, anchors: Tensor) -> list[Tensor]:
-        """Logits for each token and for the gap before it; the last row is the end symbol."""
+    def forward(self, batch: Mapping[str, Tensor], prefix: str = "") -> dict[str, Tensor]:
+        """Each head's logits, and hidden states, with a row for each token and one for the end."""
+        ids, types, anchors, mask = (batch[prefix + n] for n in ("ids", "types", "anchors", "mask"))
         embedded = self.entries(ids) + self.membership[types] @ self.features
-        states = self.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
-        states = states.gather(1, anchors[..., None].expand(-1, -1, states.shape[-1]))
-        hidden = self.trunk(torch.cat((states[:, :-1], states[:, 1:]), dim=-1)).relu()
+        layers = self.encoder(
+            inputs_embeds=embedded, attention_mask=mask, output_hidden_states=True
+        ).hidden_states
+        places = anchors[..., None].expand(-1, -1, embedded.shape[-1])
+        states = layers[-1].gather(1, places)
+        own = states[:, 1:]
+        outputs = {
+            "states": own,
+            "hints": layers[round(_HINT_DEPTH * (len(layers) - 1))].gather(1, places)[:, 1:],
+        }
+        hidden = self.heads["trunk"](torch.cat((states[:, :-1], own), dim=-1)).relu()
         # Confidences come from these logits, and bfloat16 is too coarse for them.
         with torch.autocast(hidden.device.type, enabled=False):
-            return [self.word_head(hidden.float()), self.gap_head(hidden.float())]
+            outputs |= {name: self.heads[f"{name}_head"](hidden.float()) for name in TAG_HEADS}
+        if "relation_head" in self.heads:
+            outputs["relation"] = self.heads["relation_head"](own).float()
+            governors = self.heads["governor"](states[:, :-1])
+            arcs = (self.heads["dependent"](own) @ governors.mT).float() / _ARC_SIZE**0.5
+            outputs["arc"] = arcs.masked_fill(anchors[:, None, 1:] == 0, -1e4)
+        return outputs
 
-    def loss(self, batch: Sequence[Example]) -> Tensor:
-        """Summed cross-entropy of both heads."""
+    def save(self, folder: Path) -> None:
+        self.encoder.config.save_pretrained(folder)
+        save_whole(self.state_dict(), folder / WEIGHTS_FILE)
 
-        def padded(rows: Sequence[Sequence[int]], filler: int = 0) -> Tensor:
-            width = max(map(len, rows))
-            padded_rows = [[*row, *[filler] * (width - len(row))] for row in rows]
-            return torch.tensor(padded_rows, device=self.features.device)
-
-        ids, types, anchors = zip(*(example.encoded for example in batch), strict=True)
-        mask = padded([[1] * len(row) for row in ids])
-        words, gaps = self(padded(ids), padded(types), mask, padded(anchors))
-        word_labels = padded([[*example.word_labels, _NO_LABEL] for example in batch], _NO_LABEL)
-        gap_labels = padded([example.gap_labels for example in batch], _NO_LABEL)
-        criterion = nn.CrossEntropyLoss(ignore_index=_NO_LABEL, reduction="sum")
-        total: Tensor = criterion(words.flatten(0, 1), word_labels.flatten())
-        return total + criterion(gaps.flatten(0, 1), gap_labels.flatten())  # type: ignore[no-any-return]
-
-
-def _initial_entries(base: str, pretrained: Tensor, vocabulary: Vocabulary, folder: Path) -> Tensor:
-    """Pieces keep their vectors. A word starts as the blend of its pieces."""
-    base_ids = AutoTokenizer.from_pretrained(base).get_vocab()
-    splitter = SentencePieceProcessor(model_file=str(base_pieces(base)))
-
-    def vectors(pieces: Sequence[str]) -> Tensor:
-        return pretrained[[base_ids.get(piece, base_ids["<unk>"]) for piece in pieces]]
-
-    def blend(spelling: str) -> Tensor:
-        pieces = [p for p in splitter.encode(spelling, out_type=str) if p != WORD_START] or [
-            "<unk>"
-        ]
-        parts = vectors(pieces)
-        mean = torch.tensor([float(len(piece)) for piece in pieces]) @ parts
-        return nn.functional.normalize(mean, dim=0) * parts.norm(dim=1).mean()  # type: ignore[no-any-return]
-
-    spellings = json.loads((folder / SPELLINGS_FILE).read_bytes())
-    pieces = [vocabulary.pieces.id_to_piece(i) for i in range(len(vocabulary.pieces))]
-    words = torch.stack([blend(spellings[word]) for word in vocabulary.words])
-    return torch.cat((vectors(pieces), words))
+    @classmethod
+    def load(cls, folder: Path, vocabulary: Vocabulary) -> "TaggerNetwork":
+        config = AutoConfig.from_pretrained(folder, vocab_size=2)
+        network = cls(AutoModel.from_config(config, add_pooling_layer=False), vocabulary)
+        network.load_state_dict(torch.load(folder / WEIGHTS_FILE, map_location="cpu"))
+        return network

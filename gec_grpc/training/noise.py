@@ -1,92 +1,131 @@
-"""Synthetic errors of the kinds that the tagger can mend."""
+"""Puts errors into clean sentences, at the rates that people make them."""
 
 import random
+from collections.abc import Sequence
+from functools import lru_cache
 
 from gec_grpc.languages.lexicon import Lexicon
-from gec_grpc.text.tokens import is_word, match_case, tokenize
+from gec_grpc.tagging import tags
+from gec_grpc.text.tokens import capitalize, is_word, match_case, tokenize
+from gec_grpc.training.error_rates import ErrorRates, letter_groups, shape_of
 
-# Writers differ: some drop no commas, some drop them all.
-_COMMA_LOSS_RATES = (0.0, 0.2, 0.4, 0.6, 1.0)
-_EXTRA_COMMA = 0.012
-_EXTRA_COMMA_AT_SHORT_WORD = 0.04
-_EXTRA_DASH = 0.002
-_DASH_LOSS = 0.3
-_DASH_AS_HYPHEN = 0.35
-_WRONG_FORM = 0.035
-_WRONG_CAPITAL = 0.003
-_LOST_CAPITAL = 0.03
-_LOST_HYPHEN = 0.15
-_ALTERNATION = 0.15
+Errors = Sequence[tuple[str, float]]
+# Writers differ: some make no mistakes, and some make many. These average 1.
+_CARELESSNESS = (0.0, 0.4, 0.7, 1.0, 1.4, 2.5)
+# A wrong case often runs on through the phrase: "новий підхід" for "нового підходу".
+_CASE_RUNS_ON = 0.35
+_CLOSING = frozenset(",.:;!?…")
 
 
-def corrupt(sentence: str, lexicon: Lexicon, rng: random.Random, *, euphony: bool) -> str:
-    """Add errors. `euphony` is for text whose own euphony can be trusted."""
-    comma_loss = rng.choice(_COMMA_LOSS_RATES)
-    pieces: list[str] = []
-    position, previous = 0, ""
-    for text, start, end in tokenize(sentence):
-        gap, new = sentence[position:start], text
-        if text == "," and rng.random() < comma_loss:
-            new = ""
-        elif text == "—":
-            chance = rng.random()
-            if chance < _DASH_LOSS and previous:
-                gap = new = ""
-            elif chance > 1 - _DASH_AS_HYPHEN:
-                new = rng.choice("---–")
-        elif text[0].isalpha():
-            if gap and previous and is_word(previous):
-                gap = _stray_mark(previous, text, rng) + gap
-            new = _corrupt_word(text, lexicon, rng, euphony)
-        pieces += (gap, new)
-        position, previous = end, text
-    return "".join(pieces)
+class Noise:
+    """`rate` multiplies the odds of every error, and `word_rate` also those within words."""
+
+    def __init__(
+        self, rates: ErrorRates, lexicon: Lexicon, rate: float = 1, word_rate: float = 1
+    ) -> None:
+        self._rates = rates
+        self._lexicon = lexicon
+        self._rate = rate
+        self._word_rate = word_rate
+        self._misspellings = lru_cache(maxsize=5_000)(self._list_misspellings)
+        self._word_errors = lru_cache(maxsize=200_000)(self._list_word_errors)
+
+    def corrupt(self, sentence: str, rng: random.Random) -> str:
+        scale = self._rate * rng.choice(_CARELESSNESS)
+        tokens = tokenize(sentence)
+        words = [*(token.text.lower() for token in tokens), ""]
+        pieces: list[str] = []
+        cases: tuple[str, str] | None = None
+        position, glue = 0, None
+        for index, (text, start, end) in enumerate(tokens):
+            word, following = words[index : index + 2]
+            gap = sentence[position:start] if glue is None else glue
+            if gap == " " and is_word(words[index - 1]) and is_word(word):
+                stray = _draw(self._rates.at(("gap", word), ("gap", "")), scale, rng)
+                gap = gap if stray is None else f"{_space_before(stray)}{stray} "
+            if is_word(word):
+                runs_on = cases and rng.random() < _CASE_RUNS_ON
+                recased = self._recased(text, *cases) if cases and runs_on else None
+                new = recased or self.word(text, scale, rng)
+                cases = self._case_change(word, new.lower()) if new != text else None
+                joins = self._rates.at(("join", word)) if following[:1].isalpha() else ()
+                glue = _draw(joins, scale, rng)
+            else:
+                places = ("mark", f"{word} {following}"), ("mark", word)
+                drawn = _draw(self._rates.at(*places), scale, rng)
+                new, glue, cases = text if drawn is None else drawn, None, None
+                gap = gap if drawn is None else _space_before(drawn)
+            pieces += (gap if new else "", new)
+            position = end
+        return "".join(pieces).strip() or sentence
+
+    def word(self, text: str, scale: float, rng: random.Random) -> str:
+        """A word as a careless writer would put it, which is mostly as it is."""
+        kind, _, error = (_draw(self._word_errors(text), scale, rng) or "").partition(":")
+        if kind == "letters":
+            spellings, weights = zip(*self._misspellings(text.lower()), strict=True)
+            (error,) = rng.choices(spellings, weights)
+        if kind == "shape":
+            shapes = {"lower": text.lower(), "title": capitalize(text)}
+            return shapes.get(error, text.replace("-", " "))
+        return match_case(error, text) if kind else text
+
+    def _list_word_errors(self, text: str) -> Errors:
+        word, at, lexicon = text.lower(), self._rates.at, self._lexicon
+        slots = tags.slots_between(word, word, lexicon) if len(word) > 1 else []
+        forms = lexicon.inflections(word)
+        rare = [
+            (f"word:{forms[wrong]}", chance / len(slots))
+            for slot in slots
+            for wrong, chance in at(("slot", slot))
+            if forms.get(wrong, word) != word
+        ]
+        rare += [
+            (f"word:{form}", chance)
+            for slot in slots[:1]
+            for other, chance in at(("lemma", lexicon.lemmas(word)[0]))
+            if (form := lexicon.inflections(other).get(slot))
+        ]
+        if slips := sum(chance for _, chance in self._misspellings(word)):
+            rare.append(("letters", slips))
+        return (
+            *((f"word:{error}", chance) for error, chance in at(("phrase", word))),
+            *((f"shape:{error}", chance) for error, chance in at(("shape", shape_of(text)))),
+            *((error, chance * self._word_rate) for error, chance in rare),
+        )
+
+    def _list_misspellings(self, word: str) -> Errors:
+        if len(word) < 3 or not word[0].isalpha():
+            return ()
+        padded, table = f"^{word}$", self._rates.table
+        return [
+            ((padded[:i] + error + padded[i + len(group) :]).strip("^$"), chance)
+            for i, group in letter_groups(word)
+            for error, chance in table.get(("letters", group), ())
+        ]
+
+    def _case_change(self, word: str, new: str) -> tuple[str, str] | None:
+        own, wrong = (tags.slots_between(word, form, self._lexicon) for form in (word, new))
+        return (own[0].split(".")[0], wrong[0].split(".")[0]) if own and wrong else None
+
+    def _recased(self, text: str, right: str, wrong: str) -> str | None:
+        word = text.lower()
+        for slot in tags.slots_between(word, word, self._lexicon):
+            form = self._lexicon.inflections(word).get(slot.replace(right, wrong))
+            if slot.startswith(right) and form:
+                return match_case(form, text)
+        return None
 
 
-def _stray_mark(previous: str, word: str, rng: random.Random) -> str:
-    # Stray commas gather around conjunctions and particles, which are short.
-    short = 1 < len(word) <= 3 or word == "і" or 3 < len(previous) <= 5
-    chance = rng.random()
-    if chance < (_EXTRA_COMMA_AT_SHORT_WORD if short else _EXTRA_COMMA) / 2:
-        return ","
-    return " -" if chance > 1 - _EXTRA_DASH else ""
+def _draw(errors: Errors, scale: float, rng: random.Random) -> str | None:
+    """One of the errors, with its odds multiplied by `scale`, or mostly None."""
+    total = min(sum(chance for _, chance in errors), 0.99)
+    if rng.random() * (1 + (scale - 1) * total) >= scale * total:
+        return None
+    options, weights = zip(*errors, strict=True)
+    chosen: str = rng.choices(options, weights)[0]
+    return chosen
 
 
-def _corrupt_word(word: str, lexicon: Lexicon, rng: random.Random, euphony: bool) -> str:
-    lower = word.lower()
-    if euphony and len(word) == 1 and rng.random() < _ALTERNATION:
-        return match_case(dict(lexicon.alternations).get(lower, lower), word)
-    if len(word) > 2 and rng.random() < _WRONG_FORM:
-        return match_case(_neighbouring_form(lower, lexicon, rng), word)
-    if "-" in word and rng.random() < _LOST_HYPHEN:
-        return word.replace("-", " ")
-    if word.istitle() and rng.random() < _LOST_CAPITAL:
-        return lower
-    return word.capitalize() if rng.random() < _WRONG_CAPITAL else word
-
-
-def _neighbouring_form(word: str, lexicon: Lexicon, rng: random.Random) -> str:
-    """A form that differs in one respect only, as real slips do."""
-    forms = lexicon.inflections(word)
-    own = [slot.split(".") for slot, form in forms.items() if form == word]
-    if not own:
-        return word
-    parts = rng.choice(own)
-    neighbours = [
-        form
-        for slot, form in forms.items()
-        if form != word and _is_slip(parts, slot.split("."), "nomn.sing" in forms)
-    ]
-    return rng.choice(neighbours) if neighbours else word
-
-
-def _is_slip(right: list[str], wrong: list[str], is_noun: bool) -> bool:
-    if len(right) != len(wrong) or wrong[0] == "voct":
-        return False
-    if right[0] == "voct":
-        return wrong == ["nomn", right[1]]
-    differing = [i for i, part in enumerate(right) if part != wrong[i]]
-    # Another tense, or another number of a noun, mostly makes another correct sentence.
-    if len(right) == 3 or right[0] == "past":
-        return len(differing) == 1 and differing != [0]
-    return differing == [0] if is_noun else len(differing) == 1
+def _space_before(token: str) -> str:
+    return "" if token[:1] in _CLOSING else " "

@@ -11,7 +11,7 @@ from gec_grpc.correctors.suggestions import WEIGHTS_FILE, describe_options
 from gec_grpc.languages.language import Language
 from gec_grpc.text.alignment import align
 from gec_grpc.text.tokens import tokenize
-from gec_grpc.training.data import Pair
+from gec_grpc.training.corpora import Pair
 from gec_grpc.training.fitting import minimise
 
 

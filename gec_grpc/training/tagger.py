@@ -1,71 +1,117 @@
-"""The tagger's recipe: synthetic errors first, then people's corrections."""
+"""The recipes of a teacher and of a tagger: clean text first, then people's corrections."""
 
 import hashlib
-import random
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
 
-from gec_grpc.languages.uk.lexicon import LEXICON
-from gec_grpc.tagging.vocabulary import VOCABULARY_FILE, Vocabulary
-from gec_grpc.training import data
-from gec_grpc.training.loop import train_stage
-from gec_grpc.training.network import TaggerNetwork, base_pieces
-from gec_grpc.training.vocabulary import build_vocabulary
+from gec_grpc.languages.lexicon import Lexicon
+from gec_grpc.tagging import tags
+from gec_grpc.tagging.vocabulary import Vocabulary
+from gec_grpc.training import vocabulary as vocabularies
+from gec_grpc.training.corpora import Pair
+from gec_grpc.training.error_rates import learn_rates
+from gec_grpc.training.examples import Labeller
+from gec_grpc.training.loop import best_device, train_stage
+from gec_grpc.training.network import WEIGHTS_FILE, TaggerNetwork
+from gec_grpc.training.objectives import Distillation, Supervision
+from gec_grpc.training.pretrained import base_pieces, start_network
+from gec_grpc.training.stages import Curriculum
+from gec_grpc.training.treebank import Tree
+from gec_grpc.training.variation import Variation
 
-_BATCH_POSITIONS = 800
-# The share of corrected sentences that return, with synthetic errors, in each gold epoch.
-_REHEARSAL = 0.2
+# Gold text is the only modern, everyday text, so its words count for more.
+_GOLD_WEIGHT = 4
+# The vocabulary is chosen on this many clean sentences, and as if on this many modern words.
+_VOCABULARY_SENTENCES = 200_000
+_MODERN_WORDS = 3_000_000
+# A GPU's large batches would leave people's corrections too few steps.
+_MAX_GOLD_POSITIONS = 2_000
+_TEACHER_DROPOUT = 0.1
+
+
+@dataclass(frozen=True)
+class Material:
+    gold: Sequence[Pair]
+    clean: Sequence[str]
+    trees: Sequence[Tree]
+    frequencies: Mapping[str, float]
+    lexicon: Lexicon
 
 
 @dataclass(frozen=True)
 class Recipe:
+    is_teacher: bool
     base: str
-    layers: int
-    clean_text: tuple[Path, ...]
+    layers: int | None
     clean_sentences: int
     epochs: int
     learning_rate: float
+    batch_positions: int
     seed: int
-    parallel: tuple[Path, Path] | None = None
+    # The folder of the teacher to distil.
+    teacher: Path | None = None
 
-    def name(self) -> str:
-        """It changes with any setting or file, so a run resumes only its own checkpoints."""
-        settings = replace(self, clean_text=(), parallel=None)
-        digest = hashlib.sha256(repr((settings, self.parallel is None)).encode())
-        for path in (*self.clean_text, *(self.parallel or ())):
-            digest.update(hashlib.sha256(path.read_bytes()).digest())
-        return f"tagger-{digest.hexdigest()[:12]}"
-
-    def data_names(self) -> list[str]:
-        gold = [path.name for path in self.parallel] if self.parallel else ["UA-GEC 2"]
-        return gold + [path.name for path in self.clean_text]
+    def name(self, material: Material) -> str:
+        """It changes with any setting or data, so a run resumes only its own checkpoints."""
+        settings = replace(self, teacher=None), material.gold, material.clean, material.trees
+        digest = hashlib.sha256(repr(settings).encode())
+        if self.teacher:
+            with (self.teacher / WEIGHTS_FILE).open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return f"{'teacher' if self.is_teacher else 'tagger'}-{digest.hexdigest()[:12]}"
 
 
-def train(recipe: Recipe, work: Path) -> TaggerNetwork:
-    """Run the recipe, or what is left of it in `work`."""
+def start(recipe: Recipe, material: Material, work: Path) -> None:
+    """Write a vocabulary and an untrained network to `work`."""
     work.mkdir(parents=True, exist_ok=True)
-    rng = random.Random(recipe.seed)
     torch.manual_seed(recipe.seed)
-    gold = data.gold_pairs(recipe.parallel)
-    corrected = [target for _, target in gold]
-    clean = data.sample_clean_text(recipe.clean_text, recipe.clean_sentences, rng)
-    synthetic = data.synthetic_pairs(corrected, LEXICON, rng, euphony=True)
-    synthetic += data.synthetic_pairs(clean, LEXICON, rng, euphony=False)
-    if not (work / VOCABULARY_FILE).exists():
-        build_vocabulary(gold, synthetic, base_pieces(recipe.base), LEXICON, work)
-    vocabulary = Vocabulary(work, LEXICON)
-    network = TaggerNetwork(recipe.base, recipe.layers, vocabulary, work)
+    lexicon = material.lexicon
+    classes = (
+        Vocabulary(recipe.teacher, lexicon).classes
+        if recipe.teacher
+        else vocabularies.choose_classes(material.gold, material.trees, lexicon)
+    )
+    seen = vocabularies.count_tokens((source for source, _ in material.gold), _GOLD_WEIGHT)
+    seen += vocabularies.count_tokens(
+        material.clean[:: len(material.clean) // _VOCABULARY_SENTENCES + 1]
+    )
+    if recipe.teacher:
+        seen.update({(w, False): int(f * _MODERN_WORDS) for w, f in material.frequencies.items()})
+    sizes = vocabularies.TEACHER if recipe.is_teacher else vocabularies.STUDENT
+    pieces = base_pieces(recipe.base)
+    spellings = vocabularies.build_vocabulary(seen, classes, sizes, pieces, lexicon, work)
+    dropout = _TEACHER_DROPOUT if recipe.is_teacher else 0.0
+    vocabulary = Vocabulary(work, lexicon)
+    start_network(recipe.base, recipe.layers, dropout, vocabulary, spellings).save(work)
 
-    def batches(pairs: list[data.Pair]) -> list[list[data.Example]]:
-        examples = data.make_examples(pairs, vocabulary, LEXICON)
-        return data.make_batches(examples, _BATCH_POSITIONS, rng)
 
-    train_stage(network, batches(synthetic + gold), recipe.learning_rate, work / "synthetic.pt")
-    epochs = []
-    for _ in range(recipe.epochs):
-        rehearsed = rng.sample(corrected, int(_REHEARSAL * len(corrected)))
-        epochs += batches(gold + data.synthetic_pairs(rehearsed, LEXICON, rng, euphony=True))
-    train_stage(network, epochs, recipe.learning_rate / 2, work / "gold.pt")
+def train(recipe: Recipe, material: Material, work: Path) -> TaggerNetwork:
+    """Run the recipe, or what is left of it in `work`."""
+    if not (work / WEIGHTS_FILE).exists():
+        start(recipe, material, work)
+    torch.manual_seed(recipe.seed)
+    gold, lexicon = material.gold, material.lexicon
+    vocabulary = Vocabulary(work, lexicon)
+    network = TaggerNetwork.load(work, vocabulary)
+    # A piece that training never meets must stay in step with those that it does.
+    network.entries.requires_grad_(not recipe.is_teacher)
+    labeller, rates = Labeller.of(vocabulary, lexicon), learn_rates(gold, lexicon)
+    curriculum = Curriculum(gold, material.clean, material.trees, labeller, rates, recipe.seed)
+    pace = recipe.clean_sentences, recipe.batch_positions, recipe.learning_rate
+
+    if recipe.teacher:
+        teachers_vocabulary = Vocabulary(recipe.teacher, lexicon)
+        teacher = TaggerNetwork.load(recipe.teacher, teachers_vocabulary).to(best_device())
+        objective = Distillation(network, teacher, vocabulary.word_tags.index(tags.INFLECT))
+        variation = Variation(material.frequencies, lexicon)
+        train_stage(objective, curriculum.lessons(teachers_vocabulary, variation, *pace), work)
+    elif material.clean:
+        train_stage(Supervision(network), curriculum.synthetic(*pace), work)
+    if recipe.epochs:
+        positions = min(recipe.batch_positions, _MAX_GOLD_POSITIONS)
+        stage = curriculum.corrections(recipe.epochs, positions, recipe.learning_rate / 2)
+        train_stage(Supervision(network), stage, work)
     return network

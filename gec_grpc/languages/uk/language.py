@@ -4,11 +4,11 @@ from pathlib import Path
 
 from gec_grpc.languages.language import Language
 from gec_grpc.languages.uk.caution import is_safe
-from gec_grpc.languages.uk.checks import CHECKS
+from gec_grpc.languages.uk.checks import CHECKS, TREE_CHECKS
 from gec_grpc.languages.uk.classification import classify
 from gec_grpc.languages.uk.detection import identify
 from gec_grpc.languages.uk.lexicon import LEXICON
-from gec_grpc.languages.uk.meaning import keeps_meaning
+from gec_grpc.languages.uk.meaning import meaning_change
 from gec_grpc.languages.uk.stems import pair_forms, word_keys
 from gec_grpc.languages.uk.typos import TYPOS
 
@@ -19,10 +19,11 @@ UKRAINIAN = Language(
     sentence_rules="uk_two",
     rule_files=tuple(sorted(Path(__file__).with_name("rules").glob("*.toml"))),
     checks=CHECKS,
+    tree_checks=TREE_CHECKS,
     pair_forms=pair_forms,
     classify=classify,
     is_safe=is_safe,
-    keeps_meaning=keeps_meaning,
+    meaning_change=meaning_change,
     word_keys=word_keys,
     identify=identify,
 )

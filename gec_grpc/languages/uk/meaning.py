@@ -19,20 +19,24 @@ def _persons(text: str) -> set[str]:
     return {r.grammar.person for r in readings(text) if r.grammar.pos == "VERB"} - {""}
 
 
-def keeps_meaning(old: str, new: str, is_name: bool) -> bool:
+def meaning_change(old: str, new: str, is_name: bool) -> str | None:
     old, new = old.lower(), new.lower()
     if re.sub(r"[\s'-]", "", old) == re.sub(r"[\s'-]", "", new):
-        return True
+        return None
     if old[1:] == new[1:] and _FIXED_ONSET.match(old):
-        return False
+        return "word"
     # A verb in the first or second person often stands without its pronoun.
     if "3per" not in (persons := _persons(old)) and persons and persons.isdisjoint(_persons(new)):
-        return False
+        return "person"
     words = _WORD.findall(old)
+    negations = len(_NEGATION.findall(new)) - len(_NEGATION.findall(old))
     # A misspelt word has no meaning to keep, whatever it starts with.
     if not is_name and len(words) == 1 and not is_spelled(words[0]):
-        return len(_NEGATION.findall(old)) <= len(_NEGATION.findall(new))
-    if len(_NEGATION.findall(old)) != len(_NEGATION.findall(new)):
-        return False
-    kept = [w for w in words if is_name or any(r.grammar.pos == "NUMR" for r in readings(w))]
-    return all(_lemmas_of(word) & _lemmas_of(new) for word in kept)
+        return "polarity" if negations < 0 else None
+    if negations:
+        return "polarity"
+    lost = [word for word in words if not _lemmas_of(word) & _lemmas_of(new)]
+    gained = [word for word in _WORD.findall(new) if not _lemmas_of(word) & _lemmas_of(old)]
+    if any(r.grammar.pos == "NUMR" for word in lost + gained for r in readings(word)):
+        return "number"
+    return "name" if is_name and lost else None

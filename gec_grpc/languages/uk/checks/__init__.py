@@ -1,10 +1,11 @@
-"""The rules that need more than a pattern. Rule files name them in `check`."""
+"""The rules that need more than a pattern. Rule files name them in `check` or `tree_check`."""
 
-from gec_grpc.languages.language import Check
+from gec_grpc.languages.language import Check, TreeCheck
 from gec_grpc.languages.uk.checks import (
     agreement,
     commas,
     dates,
+    dependencies,
     government,
     numerals,
     vocative,
@@ -25,4 +26,10 @@ CHECKS: dict[str, Check] = {
     "negated_verb": words.negated_verb,
     "proper_name": words.proper_name,
     "po_adverb": words.po_adverb,
+}
+TREE_CHECKS: dict[str, TreeCheck] = {
+    "subject_verb": dependencies.subject_verb,
+    "modifier_noun": dependencies.modifier_noun,
+    "preposition_noun": dependencies.preposition_noun,
+    "clause_commas": dependencies.clause_commas,
 }

@@ -25,6 +25,7 @@ BEFORE_VERB = frozenset({"не", "вже", "уже", "ще", "теж", "тако
 # These take no direct object, so a noun before them that may be one is the subject.
 _INTRANSITIVE = re.compile(r"(?:ся|[йі]ти|їхати|бігти|летіти|пасти|стати|стояти|лежати|гаснути)$")
 _COLLECTIVE = frozenset({"більшість", "меншість", "решта", "частина", "половина", "третина"})
+_TIMES_OF_DAY = frozenset({"ранку", "дня", "вечора", "ночі"})
 _MAX_BETWEEN = 3
 _REACH = 6
 
@@ -65,9 +66,10 @@ def _belongs_elsewhere(passage: Passage, start: int, head: int) -> bool:
     before, after = word_at(passage, start - 1), word_at(passage, head + 1)
     if own & cells(before.nouns + before.pronouns + _nominal(after)):
         return True
-    is_plural = any(gender == "plur" for _, gender in own)
+    is_plural, is_feminine = (any(g == gender for _, g in own) for gender in ("plur", "femn"))
     return (
         _is_counted(passage, start - 1)
+        or (is_feminine and passage.word(head) in _TIMES_OF_DAY)  # an hour: "о восьмій ранку"
         or passage.word(start - 1) in CONJUNCTIONS | {","}  # "лівий і правий береги"
         or (is_plural and passage.word(head + 1) in CONJUNCTIONS | {","})  # "мої мама і тато"
         or (is_plural and passage.tokens[head].text[0].isupper())
@@ -101,7 +103,7 @@ def subject_verb(passage: Passage) -> Iterator[Finding]:
         index = head + 1
         while index - head <= _MAX_BETWEEN and is_adverb(passage.word(index)):
             index += 1
-        if form := _agreeing_verb(passage, head, index):
+        if form := agreeing_form(passage, head, index):
             yield from rewrite(passage, {index: form}, start, index)
 
 
@@ -109,7 +111,8 @@ def is_adverb(word: str) -> bool:
     return word in BEFORE_VERB or any(r.grammar.pos == "ADVB" for r in readings(word))
 
 
-def _agreeing_verb(passage: Passage, head: int, index: int) -> str | None:
+def agreeing_form(passage: Passage, head: int, index: int) -> str | None:
+    """The form that the verb at `index` needs for the subject at `head`, if it has another."""
     subject, verb = word_at(passage, head), word_at(passage, index)
     found = subject.pronouns or subject.nouns
     nominative = [r for r in found if r.grammar.case == "nomn"]

@@ -13,6 +13,8 @@ _GREETINGS = frozenset(
 _TIMES_OF_DAY = frozenset({"день", "дня", "ранок", "ранку", "вечір", "вечора"})
 _POLITE = frozenset({"шановний", "шановна", "вельмишановний", "дорогий", "дорога", "любий", "люба"})
 _YOU = frozenset({"ти", "тебе", "тобі", "ви", "вас", "вам"})
+# Interjections that are nouns too. The dictionary has only the nouns.
+_CALLS = frozenset({"гей", "чорт", "біс", "караул"})
 _BEFORE = frozenset({"", ",", "—", "-", "–", "«", '"'})
 _AFTER = frozenset({"", ",", "!", ".", "?"})
 _MAX_WORDS = 4
@@ -20,7 +22,7 @@ _MAX_WORDS = 4
 
 def vocative(passage: Passage) -> Iterator[Finding]:
     for start, word in enumerate(passage.words):
-        if passage.word(start - 1) not in _BEFORE and word != "пане":
+        if word in _CALLS or (passage.word(start - 1) not in _BEFORE and word != "пане"):
             continue
         first = start + (word in _POLITE and start == 0)
         first += passage.word(first) in ("пане", "пані")

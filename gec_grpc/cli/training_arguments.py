@@ -1,0 +1,88 @@
+"""The grammar of `gec-grpc data` and `gec-grpc train`."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from pathlib import Path
+
+_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_DEFAULT = "default: %(default)s"
+
+
+def _number(kind: type[float], least: float, most: float = math.inf) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= (value := kind(text)) <= most or math.isinf(value):
+            allowed = f"{least} or more" if math.isinf(most) else f"{least} to {most}"
+            raise ArgumentTypeError(f"{text!r} must be {allowed}")
+        return value
+
+    return number
+
+
+def _add_output(parser: ArgumentParser) -> None:
+    parser.add_argument("--output", type=Path, required=True, metavar="FOLDER")
+
+
+def _add_corrections(parser: ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--parallel", nargs=2, type=Path, metavar=("SOURCE", "TARGET"), help="default: UA-GEC")
+    add("--m2", type=Path, metavar="FILE", help="people's corrections, in M2")
+    _add_output(parser)
+
+
+def add_data(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    corrupt = actions.add_parser("corrupt", help="put errors into clean text, as people make them")
+    add = corrupt.add_argument
+    add("files", nargs="+", type=Path, metavar="FILE", help="a sentence a line; plain or .xz")
+    add("--rate", type=_number(float, 0), default=1, help="multiplies the odds of every error")
+    add("--word-rate", type=_number(float, 0), default=1, help="and again, of typos and forms")
+    add("--seed", type=int, default=1)
+    _add_corrections(corrupt)
+
+    prepare = actions.add_parser("prepare", help="clean a corpus of corrections")
+    add = prepare.add_argument
+    add("--min-similarity", type=_number(float, 0, 1), default=0.87, help=f"0 is off; {_DEFAULT}")
+    add("--embedder", default=_MINILM, help="a sentence encoder: a name or a folder")
+    add("--flatten", action="store_true", help="make a pair for each edit")
+    _add_corrections(prepare)
+
+
+def add_train(parser: ArgumentParser) -> None:
+    recipes = parser.add_subparsers(dest="recipe", required=True)
+    teacher = recipes.add_parser("teacher", help="a large tagger to distil; run again to resume")
+    _add_network(teacher)
+    teacher.set_defaults(
+        base="FacebookAI/xlm-roberta-large",
+        clean_sentences=800_000,
+        learning_rate=4e-5,
+        teacher=None,
+    )
+
+    tagger = recipes.add_parser("tagger", help="the edit tagger; run it again to resume")
+    tagger.add_argument("--teacher", type=Path, metavar="FOLDER", help="distil this teacher")
+    _add_network(tagger)
+    tagger.set_defaults(base=_MINILM, layers=6, clean_sentences=260_000, learning_rate=2.5e-4)
+
+    chooser = recipes.add_parser("chooser", help="a copy of a tagger with new confidences")
+    chooser.add_argument("--model", type=Path, required=True, metavar="FOLDER")
+    _add_output(chooser)
+    for recipe in (teacher, tagger, chooser):
+        recipe.add_argument("--validation", metavar="M2", help="default: UA-GEC's")
+    _add_corrections(recipes.add_parser("speller", help="the weights that rank suggestions"))
+
+
+def _add_network(parser: ArgumentParser) -> None:
+    add, positive = parser.add_argument, _number(int, 1)
+    add("--base", help=f"an encoder with XLM-R's tokeniser: a name or a folder; {_DEFAULT}")
+    add("--layers", type=positive, help=f"how many of its layers to keep; {_DEFAULT}")
+    add("--clean-text", nargs="+", type=Path, default=[], metavar="FILE", help="plain or .xz")
+    add("--clean-sentences", type=positive, help=f"in the first stage; {_DEFAULT}")
+    add("--epochs", type=_number(int, 0), default=3, help=f"on people's corrections; {_DEFAULT}")
+    add("--treebank", type=Path, metavar="CONLLU", help="trains the parsing head")
+    add("--validation-treebank", type=Path, metavar="CONLLU", help="scores the parsing head")
+    add("--learning-rate", type=_number(float, 0, 1), help=_DEFAULT)
+    add("--batch-positions", type=positive, default=800, help=_DEFAULT)
+    add("--seed", type=int, default=1)
+    add("--checkpoints", type=Path, metavar="FOLDER", help="default: ~/.cache/gec-grpc")
+    _add_corrections(parser)

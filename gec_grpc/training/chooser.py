@@ -1,0 +1,160 @@
+"""Fits a model's chooser on validation data: its weights, and a threshold for each category."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from msgspec.structs import replace
+
+from gec_grpc.api import DEFAULT_PROFILE, Category, Correction, Options
+from gec_grpc.config import Profile, Settings
+from gec_grpc.correctors.chooser import features, log_odds
+from gec_grpc.engine import Engine
+from gec_grpc.evaluation.corpus import Item
+from gec_grpc.evaluation.edit_scores import count_edits, edit_keys, is_right
+from gec_grpc.evaluation.edits import extract_edits
+from gec_grpc.evaluation.trust import calibration_error
+from gec_grpc.languages.language import Language
+from gec_grpc.pipeline.checker import run_stages
+from gec_grpc.pipeline.plan import make_plan
+from gec_grpc.pipeline.profiles import load_pipelines
+from gec_grpc.pipeline.request import make_policy
+from gec_grpc.tagging.manifest import Manifest, read_manifest, write_manifest
+from gec_grpc.training.fitting import minimise
+
+# Minimal references count style edits as mistakes.
+_OFF = (Category.STYLE,)
+_LOWEST_CONFIDENCE = 0.1
+# A kind with few edits stays close to the others.
+_DECAY = 0.7
+# Never below a half: harming correct text is worse than missing an error.
+_THRESHOLDS = (0.8, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5)
+# A category gets a threshold of its own for this many points of F0.5; less is noise.
+_MIN_GAIN = 0.15
+_FOLDS = 5
+# Stands in for a document, in a corpus that has none.
+_SENTENCES_A_BLOCK = 20
+
+
+class _Case(NamedTuple):
+    log_odds: float
+    features: Mapping[str, float]
+    is_right: bool
+
+
+def fit_chooser(folder: Path, items: Sequence[Item], language: Language) -> Manifest:
+    """Rewrites the manifest. Its `held_out` scores are cross-validated by document."""
+    blank = replace(read_manifest(folder), weights={}, threshold=0.5, thresholds={}, scores={})
+    write_manifest(folder, blank)
+    cases = list(_cases(folder, items, language))
+
+    def fitted(indices: Sequence[int]) -> Manifest:
+        manifest = replace(blank, weights=_weights([c for i in indices for c in cases[i]]))
+        own = [items[index] for index in indices]
+        answers = _correct(folder, manifest, own, min(_THRESHOLDS))
+        return replace(manifest, **_thresholds(own, answers))
+
+    everything = range(len(items))
+    held_items, held_answers = list[Item](), list[Correction]()
+    for fold in _folds(items):
+        held = [items[index] for index in fold]
+        held_items += held
+        held_answers += _correct(folder, fitted(sorted({*everything} - {*fold})), held)
+    manifest = fitted(everything)
+    scores = _scores(items, _correct(folder, manifest, items))
+    if held_items:
+        scores |= {f"held_out_{name}": x for name, x in _scores(held_items, held_answers).items()}
+    manifest = replace(manifest, scores=scores)
+    write_manifest(folder, manifest)
+    return manifest
+
+
+def _folds(items: Sequence[Item]) -> list[list[int]]:
+    def document(index: int) -> object:
+        return items[index].document or index // _SENTENCES_A_BLOCK
+
+    documents = [list(indices) for _, indices in groupby(range(len(items)), document)]
+    if len(documents) < _FOLDS:
+        return []
+    return [[index for one in documents[n::_FOLDS] for index in one] for n in range(_FOLDS)]
+
+
+def _cases(folder: Path, items: Sequence[Item], language: Language) -> Iterator[list[_Case]]:
+    """For each item, what the stages proposed before any choice was made."""
+    pipelines = load_pipelines({DEFAULT_PROFILE: Profile(tagger=str(folder))}, language, 1)
+    options = Options(disabled_categories=_OFF)
+    policy = make_policy("", options, pipelines)
+    for item in items:
+        plan = make_plan(item.source, options, policy)
+        tasks = [placed for sentence in plan.sentences for placed in sentence.tasks]
+        cases = []
+        for (offset, _), check in zip(tasks, run_stages([t for _, t in tasks]), strict=True):
+            for edit in filter(check.guard.permits, check.report.proposals):
+                if edit.confidence >= _LOWEST_CONFIDENCE:
+                    span = plan.view.to_original(edit.start + offset, edit.end + offset)
+                    right = is_right(item, (*span, edit.replacement))
+                    cases.append(_Case(log_odds(edit.confidence), features(edit), right))
+        yield cases
+
+
+def _weights(cases: Sequence[_Case]) -> dict[str, float]:
+    if not cases:
+        return {}
+    names = sorted({name for case in cases for name in case.features})
+    inputs = torch.tensor([[case.features.get(name, 0.0) for name in names] for case in cases])
+    own = torch.tensor([case.log_odds for case in cases])
+    labels = torch.tensor([float(case.is_right) for case in cases])
+
+    def loss(weights: torch.Tensor) -> torch.Tensor:
+        logits = own + inputs @ weights
+        fit = torch.nn.functional.binary_cross_entropy_with_logits(logits, labels, reduction="sum")
+        return fit + _DECAY * weights.square().sum()
+
+    return dict(zip(names, minimise(loss, len(names)), strict=True))
+
+
+def _thresholds(items: Sequence[Item], answers: Sequence[Correction]) -> dict[str, Any]:
+    edits = [
+        [
+            (
+                e.category.name.lower(),
+                e.confidence,
+                edit_keys(item, (e.start, e.end, e.replacement)),
+            )
+            for e in answer.edits
+        ]
+        for item, answer in zip(items, answers, strict=True)
+    ]
+
+    def f05(general: float, own: Mapping[str, float]) -> float:
+        made = (
+            {key for name, p, keys in one if p >= own.get(name, general) for key in keys}
+            for one in edits
+        )
+        return count_edits(items, made).f05
+
+    general = max(_THRESHOLDS, key=lambda threshold: f05(threshold, {}))
+    own: dict[str, float] = {}
+    for name in sorted({name for one in edits for name, _, _ in one}):
+        score, best = max((f05(general, own | {name: t}), t) for t in _THRESHOLDS)
+        if score >= f05(general, own) + _MIN_GAIN:
+            own[name] = best
+    return {"threshold": general, "thresholds": own}
+
+
+def _correct(
+    folder: Path, manifest: Manifest, items: Sequence[Item], min_confidence: float | None = None
+) -> list[Correction]:
+    write_manifest(folder, manifest)
+    options = Options(min_confidence=min_confidence, disabled_categories=_OFF)
+    with Engine(Settings(profiles={DEFAULT_PROFILE: Profile(tagger=str(folder))})) as engine:
+        return list(engine.correct_many([item.source for item in items], options))
+
+
+def _scores(items: Sequence[Item], answers: Sequence[Correction]) -> dict[str, float]:
+    pairs = zip(items, answers, strict=True)
+    total = count_edits(items, ({*extract_edits(i.source, a.corrected_text)} for i, a in pairs))
+    scores = {name: round(getattr(total, name), 2) for name in ("precision", "recall", "f05")}
+    return scores | {"calibration_error": round(calibration_error(items, answers), 3)}
