@@ -90,6 +90,11 @@ class TaggerNetwork(nn.Module):
     @classmethod
     def load(cls, folder: Path, vocabulary: Vocabulary) -> "TaggerNetwork":
         config = AutoConfig.from_pretrained(folder, vocab_size=2)
-        network = cls(AutoModel.from_config(config, add_pooling_layer=False), vocabulary)
+        # On a CPU, the fused attention's backward pass doubles the time of a step.
+        attention = "sdpa" if torch.cuda.is_available() else "eager"
+        encoder = AutoModel.from_config(
+            config, add_pooling_layer=False, attn_implementation=attention
+        )
+        network = cls(encoder, vocabulary)
         network.load_state_dict(torch.load(folder / WEIGHTS_FILE, map_location="cpu"))
         return network
