@@ -4,7 +4,7 @@ import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -17,7 +17,6 @@ CategoryName = Literal[
 ]
 Port = Annotated[int, Meta(ge=0, le=65_535)]
 _PREFIX = "GEC_"
-_T = TypeVar("_T")
 
 
 class Profile(Struct, frozen=True, forbid_unknown_fields=True):
@@ -49,7 +48,7 @@ def read_text(path: Path | str) -> str:
         raise ConfigError(f"{path} is not UTF-8; save it as UTF-8") from None
 
 
-def read_toml(path: Path | str, kind: type[_T]) -> _T:
+def read_toml[T](path: Path | str, kind: type[T]) -> T:
     try:
         return msgspec.convert(tomllib.loads(read_text(path)), kind)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:

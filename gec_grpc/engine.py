@@ -48,7 +48,7 @@ class Engine:
 
     def __init__(self, settings: Settings | None = None) -> None:
         settings = settings or Settings()
-        threads = settings.threads or _usable_cores()
+        threads = settings.threads or os.process_cpu_count() or 1
         self._pipelines = load_pipelines(settings.profiles, UKRAINIAN, threads)
         self._cache = VerdictCache(settings.cache_megabytes)
         self.throughput = Throughput(threads, threads * _CHARACTERS_A_SECOND_A_CORE)
@@ -141,9 +141,3 @@ class Engine:
         for task, verdict in zip(tasks, verdicts, strict=True):
             self._cache.put(task, verdict)
         return verdicts
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

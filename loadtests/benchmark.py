@@ -144,7 +144,7 @@ def time_languagetool(java, jars, warm_up, shared):
             path.write_text("\n".join(lines), encoding="utf-8")
         limits = ["-Djdk.xml.totalEntitySizeLimit=0", "-Djdk.xml.entityExpansionLimit=0"]
         source = Path(__file__).with_name("TimeLanguageTool.java")
-        threads = str(len(os.sched_getaffinity(0)))
+        threads = str(os.process_cpu_count())
         command = [java, *limits, "-cp", f"{jars}/*", source, threads, *files]
         result = subprocess.run(command, capture_output=True, text=True, check=True)
     report("LanguageTool as a library", float(result.stdout.split()[-1]), "sentences/s")

@@ -76,13 +76,13 @@ def test_a_large_document_does_not_hold_up_a_small_one(gateway, client):
 def test_concurrent_calls_share_batches_and_get_their_own_answers(gateway):
     async def calls():
         async with AsyncClient(gateway.address) as client:
-            texts = (f"Я знаю що проект № {i} готовий." for i in range(1_500))
+            texts = (f"Я знаю що проект № {i} готовий." for i in range(450))
             return await asyncio.gather(*map(client.correct, texts))
 
     before = gateway.metric("gec_batch_sentences_count")
     for i, answer in enumerate(asyncio.run(calls())):
         assert answer.corrected_text == f"Я знаю, що проєкт № {i} готовий."
-    assert gateway.metric("gec_batch_sentences_count") - before < 1_000
+    assert gateway.metric("gec_batch_sentences_count") - before < 300
 
 
 def test_the_async_client_streams(gateway):

@@ -5,14 +5,13 @@ import time
 from collections.abc import Callable
 from concurrent.futures import InvalidStateError
 from contextlib import suppress
-from typing import Generic
 
 from gec_grpc import metrics
-from gec_grpc.batching.scheduler import Item, Job, Result, Scheduler
+from gec_grpc.batching.scheduler import Job, Scheduler
 from gec_grpc.errors import DeadlineExceededError, UnavailableError
 
 
-class Batcher(Generic[Item, Result]):
+class Batcher[Item, Result]:
     def __init__(
         self, process: Callable[[list[Item]], list[Result]], workers: int, batch_tokens: int
     ) -> None:
@@ -95,6 +94,6 @@ class Batcher(Generic[Item, Result]):
                     job.future.set_result([job.results[i] for i in range(len(job.items))])
 
 
-def _fail(job: Job[Item, Result], error: Exception) -> None:
+def _fail[Item, Result](job: Job[Item, Result], error: Exception) -> None:
     with suppress(InvalidStateError):
         job.future.set_exception(error)

@@ -5,12 +5,8 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
 from itertools import cycle
-from typing import Generic, TypeVar
 
 from gec_grpc.api import Priority
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _SMALL, _LARGE, _BULK = range(3)
 # Whose turn it is to start a batch. A lane with no work passes.
@@ -18,7 +14,7 @@ _TURNS = (_SMALL, _LARGE, _SMALL, _LARGE, _SMALL, _LARGE, _SMALL, _BULK)
 _LOOK_AHEAD = 96
 
 
-class Job(Generic[Item, Result]):
+class Job[Item, Result]:
     """The sentences of one request."""
 
     def __init__(
@@ -42,7 +38,7 @@ class Job(Generic[Item, Result]):
         return self.lengths[self.waiting[-1]]
 
 
-class Scheduler(Generic[Item, Result]):
+class Scheduler[Item, Result]:
     def __init__(self, batch_tokens: int) -> None:
         self._budget = batch_tokens
         self._lanes: tuple[deque[Job[Item, Result]], ...] = (deque(), deque(), deque())

@@ -7,6 +7,11 @@ from contextlib import contextmanager
 from gec_grpc.api import Correction, Options
 from gec_grpc.errors import GecError
 
+# Each side is slow to import, and only one is needed.
+lazy from gec_grpc.client import Client
+lazy from gec_grpc.config import load_settings
+lazy from gec_grpc.engine import Engine
+
 CorrectAll = Callable[[Sequence[str]], Iterator[Correction]]
 
 
@@ -22,16 +27,10 @@ def open_backend(arguments: Namespace) -> Iterator[CorrectAll]:
         disabled_rules=arguments.disable_rule,
         disabled_categories=arguments.disable_category,
     )
-    # Each side is slow to import, and only one is needed.
     if not arguments.server:
-        from gec_grpc.config import load_settings
-        from gec_grpc.engine import Engine
-
         with Engine(load_settings(arguments.config, {})) as engine:
             yield lambda texts: engine.correct_many(texts, options)
         return
-
-    from gec_grpc.client import Client
 
     def in_order(texts: Sequence[str]) -> Iterator[Correction]:
         ready: dict[int, Correction] = {}

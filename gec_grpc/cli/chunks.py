@@ -3,13 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from gec_grpc.api import MAX_TEXT_CODE_POINTS, Correction, Edit, Notice, Sentence, Skipped
 from gec_grpc.text.edits import touches
 from gec_grpc.text.protection import find_protected
 
-_Spanned = TypeVar("_Spanned", Edit, Notice, Sentence, Skipped)
 # Small enough for an answer with ten hypotheses to fit in a gRPC message.
 _TARGET = 20_000
 # From the least to the most harmful place to cut.
@@ -31,7 +29,9 @@ def split_document(text: str) -> list[str]:
     return [*chunks, text[start:]] if start < len(text) or not chunks else chunks
 
 
-def _moved(values: Sequence[_Spanned], by: int) -> tuple[_Spanned, ...]:
+def _moved[Spanned: (Edit, Notice, Sentence, Skipped)](
+    values: Sequence[Spanned], by: int
+) -> tuple[Spanned, ...]:
     return tuple(replace(value, start=value.start + by, end=value.end + by) for value in values)
 
 

@@ -11,6 +11,9 @@ from gec_grpc.training.corpora import Pair, check_output, read_clean_text, read_
 from gec_grpc.training.error_rates import learn_rates
 from gec_grpc.training.noise import Noise
 
+# It imports torch, which takes seconds.
+lazy from gec_grpc.training.preparation import as_m2, flattened, of_like_meaning
+
 
 def run(arguments: Namespace) -> int:
     check_output(arguments.output)
@@ -39,9 +42,6 @@ def _corrupt(corrections: Sequence[Pair], arguments: Namespace) -> list[Pair]:
 
 
 def _prepare(corrections: Sequence[Pair], arguments: Namespace) -> list[Pair]:
-    # It imports torch, which takes seconds.
-    from gec_grpc.training.preparation import as_m2, flattened, of_like_meaning
-
     pairs = list(dict.fromkeys(corrections))
     print(f"Read {len(corrections)} pairs; dropped {len(corrections) - len(pairs)} duplicates")
     if arguments.min_similarity:

@@ -20,7 +20,7 @@ class Parser:
     def parse(self, passages: Sequence[Passage]) -> list[Tree]:
         seen = list(map(visible_tokens, passages))
         scores = self._backend.parse(list(map(self._vocabulary.encode, seen)))
-        return list(map(self._tree, passages, seen, scores))
+        return list(map(self._tree, passages, seen, scores, strict=True))
 
     def _tree(self, passage: Passage, seen: Sequence[Token], scores: ParseScores) -> Tree:
         size = len(passage.tokens)

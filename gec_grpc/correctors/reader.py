@@ -41,7 +41,7 @@ class Opinion:
         inside = (p for (first, last), p in self.doubts.items() if first < end and start < last)
         return max(inside, default=0.0)
 
-    def moved(self, move: Callable[[int, int], Span | None]) -> "Opinion":
+    def moved(self, move: Callable[[int, int], Span | None]) -> Opinion:
         """The same opinion at other offsets, without the spans that have no place there."""
         edits = {(*to, e[2]): p for e, p in self.edits.items() if (to := move(*e[:2]))}
         doubts, slips = (

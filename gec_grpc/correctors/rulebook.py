@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import regex
 from msgspec import Meta, Struct
@@ -20,7 +20,6 @@ from gec_grpc.text.view import normalize
 
 _ALL_FORMS = "~"
 _AFTER_APOSTROPHE = regex.compile(r"(?<=\w')\w")
-_T = TypeVar("_T")
 
 
 class Pattern(Struct, frozen=True, forbid_unknown_fields=True):
@@ -82,7 +81,7 @@ def _compile(spec: RuleSpec, language: Language) -> tuple[Check, ...]:
     return (*checks, *_named(spec.check, language.checks))
 
 
-def _named(name: str, checks: Mapping[str, _T]) -> tuple[_T, ...]:
+def _named[T](name: str, checks: Mapping[str, T]) -> tuple[T, ...]:
     if name and name not in checks:
         raise ValueError(f"unknown check {name!r}")
     return (checks[name],) if name else ()

@@ -18,7 +18,7 @@ class Counts(NamedTuple):
     wrong: int = 0
     missed: int = 0
 
-    def plus(self, other: "Counts") -> "Counts":
+    def plus(self, other: Counts) -> Counts:
         return Counts(*(a + b for a, b in zip(self, other, strict=True)))
 
     @property

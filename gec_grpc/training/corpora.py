@@ -30,7 +30,7 @@ def read_lines(path: Path) -> list[str]:
     try:
         with opener(path, "rt", encoding="utf-8-sig") as file:
             return file.read().rstrip().split("\n")
-    except (UnicodeDecodeError, lzma.LZMAError, EOFError):
+    except UnicodeDecodeError, lzma.LZMAError, EOFError:
         raise ConfigError(f"{path} is not UTF-8 text, plain or in a whole .xz file") from None
 
 

@@ -31,7 +31,7 @@ class Labeller(NamedTuple):
     classes: dict[str, dict[str, int]]
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, lexicon: Lexicon) -> "Labeller":
+    def of(cls, vocabulary: Vocabulary, lexicon: Lexicon) -> Labeller:
         names = {
             "word": vocabulary.word_tags,
             "gap": vocabulary.gap_tags,

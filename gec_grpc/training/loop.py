@@ -78,10 +78,18 @@ def train_stage(objective: nn.Module, stage: Stage, work: Path) -> None:
             optimizer.load_state_dict(saved["optimizer"])
 
     # A GPU needs every core to feed it; a CPU has none to spare.
-    workers = (os.cpu_count() or 1) - 1 if device.type == "cuda" else 0
+    workers = (os.process_cpu_count() or 1) - 1 if device.type == "cuda" else 0
     source: Any = stage
     remaining = range(done, stage.chunks)
-    chunks = DataLoader(source, None, sampler=remaining, num_workers=workers, collate_fn=list)
+    chunks = DataLoader(
+        source,
+        None,
+        sampler=remaining,
+        num_workers=workers,
+        collate_fn=list,
+        # A stage holds closures and the whole corpus, which only a fork can hand over.
+        multiprocessing_context="fork" if workers else None,
+    )
     bar = tqdm(chunks, stage.name, stage.chunks, initial=done, unit="chunk", mininterval=5)
     saved_at, precision = time.monotonic(), mixed_precision(device)
     objective.train()

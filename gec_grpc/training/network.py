@@ -88,7 +88,7 @@ class TaggerNetwork(nn.Module):
         save_whole(self.state_dict(), folder / WEIGHTS_FILE)
 
     @classmethod
-    def load(cls, folder: Path, vocabulary: Vocabulary) -> "TaggerNetwork":
+    def load(cls, folder: Path, vocabulary: Vocabulary) -> TaggerNetwork:
         config = AutoConfig.from_pretrained(folder, vocab_size=2)
         # On a CPU, the fused attention's backward pass doubles the time of a step.
         attention = "sdpa" if torch.cuda.is_available() else "eager"
