@@ -1,11 +1,13 @@
 """Readings and inflected forms of Ukrainian words, from pymorphy3's dictionary."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from pymorphy3 import MorphAnalyzer
 from pymorphy3.units import DictionaryAnalyzer
+
+from gec_grpc.languages.uk.dictionary import zipf
 
 CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct", "voct")
 GENDERS = ("masc", "femn", "neut")
@@ -102,11 +104,26 @@ def inflections(word: str) -> dict[str, str]:
     lexemes: dict[tuple[str, str], Reading] = {}
     for reading in readings(word):
         lexemes.setdefault((reading.lemma, reading.grammar.pos), reading)
+    is_reflexive = word.endswith(("ся", "сь"))
     for reading in lexemes.values():
+        variants: dict[str, list[str]] = {}
         for form, grammar in paradigm(reading):
-            if grammar.slot and form.endswith(("ся", "сь")) == word.endswith(("ся", "сь")):
-                forms.setdefault(grammar.slot, form)
+            if grammar.slot and form.endswith(("ся", "сь")) == is_reflexive:
+                variants.setdefault(grammar.slot, []).append(form)
+        for slot, own in variants.items():
+            # Both reflexive suffixes are right, so keep the writer's.
+            alike = [form for form in own if is_reflexive and form[-1] == word[-1]]
+            forms.setdefault(slot, usual_form(alike or own, slot.partition(".")[0]))
     return forms
+
+
+def usual_form(variants: Sequence[str], case: str) -> str:
+    """Of a slot's variants, the one that people write most."""
+    if len(variants) == 1:
+        return variants[0]
+    # The locative in -у looks commoner than it is, for it is also the dative.
+    in_i = [form for form in variants if case == "loct" and form[-1] in "ії" and form[-2] != "в"]
+    return variants[0] if case == "voct" else max(in_i or variants, key=lambda f: (zipf(f), len(f)))
 
 
 def lemmas(word: str) -> tuple[str, ...]:

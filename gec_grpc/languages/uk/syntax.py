@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gec_grpc.languages.uk.dictionary import zipf
-from gec_grpc.languages.uk.morphology import Reading, paradigm, readings
+from gec_grpc.languages.uk.morphology import Reading, paradigm, readings, usual_form
 from gec_grpc.text.edits import Finding, apply_edits
 from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import match_case
@@ -120,11 +120,7 @@ def inflect(reading: Reading, case: str, gender: str) -> str | None:
             else grammar.gender == gender
         )
     ]
-    if case == "voct" or not forms:
-        return next(iter(forms), None)
-    # The locative in -у looks commoner than it is, for it is also the dative.
-    in_i = [form for form in forms if case == "loct" and form[-1] in "ії" and form[-2] != "в"]
-    return max(in_i or forms, key=zipf)
+    return usual_form(forms, case) if forms else None
 
 
 def agree(modifier: Reading, noun: Reading, case: str, gender: str) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gec_grpc.languages.uk.checks.agreement import BEFORE_VERB, CLAUSE_OPENERS, is_adverb
+from gec_grpc.languages.uk.checks.agreement import BEFORE_VERB, CLAUSE_OPENERS
 from gec_grpc.languages.uk.morphology import readings
 from gec_grpc.languages.uk.syntax import CONJUNCTIONS, cells, find_head, word_at
 from gec_grpc.text.edits import Finding
@@ -26,7 +26,8 @@ def participle_phrase(passage: Passage) -> Iterator[Finding]:
     while passage.word(end) in BEFORE_VERB:
         end -= 1
     # After other dependants, an adverb may go with the participle or with the verb.
-    if end == head + 2 or (end > head + 2 and not is_adverb(passage.word(end))):
+    last = word_at(passage, end)
+    if end == head + 2 or (end > head + 2 and (last.nouns or last.pronouns) and not last.other):
         for index in (head, end):
             yield Finding(passage.tokens[index].end, passage.tokens[index].end, ",")
 

@@ -66,7 +66,7 @@ def _is_address(passage: Passage, start: int, first: int, end: int) -> bool:
         return opens and _speaks_to_someone(passage, end + 1)
     before = passage.word(start - 2)
     greets = before in _TIMES_OF_DAY and passage.word(start - 3).startswith("добр")
-    if greets or before in _GREETINGS:
+    if greets or passage.word(start - 2 - (before in _YOU)) in _GREETINGS:
         return True
     return start == 2 and "impr" in _moods(passage, 0)  # "Слухай, Олег, ..."
 
