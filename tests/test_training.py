@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import shutil
 import subprocess
 
 import pytest
@@ -14,6 +15,7 @@ from gec_grpc.engine import Engine
 from gec_grpc.languages.uk.typos import TYPOS
 from gec_grpc.text.tokens import tokenize
 from tests.gateway import COMMAND
+from tests.test_model_folders import FORMAT_1
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers")
@@ -117,6 +119,20 @@ def test_a_student_learns_tags_and_trees_from_its_teacher_alone(folder):
         answer = engine.correct("Сусід каже що дощ іде.")
     assert answer.corrected_text == "Сусід каже, що дощ іде." and not answer.skipped
     assert "not the output of" in train(folder, "tagger --teacher student --output x").stderr
+
+
+def test_training_goes_on_from_a_model_of_either_format(folder):
+    """A few steps teach nothing, so the comma must have come with the model."""
+    recipe = "tagger --parallel source target --validation m2 --learning-rate 0 --epochs 0"
+    shutil.copytree(FORMAT_1, folder / "model0")
+    for number in (0, 1):
+        flags = f"--checkpoints work --start model{number} --output model{number + 1}"
+        result = train(folder, f"{recipe} --clean-text target --clean-sentences 1 {flags}")
+        assert result.returncode == 0, result.stderr
+    profile = Profile(stages=("tagger",), tagger=str(folder / "model2"))
+    with Engine(Settings(profiles={"fast": profile})) as engine:
+        assert engine.correct("Сусід каже що дощ іде.").corrected_text == "Сусід каже, що дощ іде."
+        assert not engine.correct("Сусід каже, що дощ іде.").edits
 
 
 def test_the_speller_learns_which_slips_are_common(folder):

@@ -53,9 +53,10 @@ def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
         raise ConfigError(f"{teacher} is not the output of `gec-grpc train teacher`")
     if not (teacher or arguments.epochs or arguments.clean_text):
         raise ConfigError("with --epochs 0, training needs --clean-text or --teacher")
+    origin = read_manifest(arguments.start) if arguments.start else None
     recipe = Recipe(
         is_teacher=arguments.recipe == "teacher",
-        base=arguments.base,
+        base=origin.base_model if origin else arguments.base,
         layers=arguments.layers,
         clean_sentences=arguments.clean_sentences,
         epochs=arguments.epochs,
@@ -63,6 +64,7 @@ def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
         batch_positions=arguments.batch_positions,
         seed=arguments.seed,
         teacher=teacher,
+        start=arguments.start,
     )
     material = Material(
         gold=list(dict.fromkeys(read_corrections(arguments.parallel, arguments.m2))),
@@ -94,4 +96,5 @@ def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
             arguments.treebank,
         ]
         names = [] if arguments.parallel or arguments.m2 else ["UA-GEC 2"]
-        export(network, arguments.output, recipe.base, names + [f.name for f in files if f])
+        names = [*(origin.data if origin else ()), *names, *(file.name for file in files if file)]
+        export(network, arguments.output, recipe.base, list(dict.fromkeys(names)))

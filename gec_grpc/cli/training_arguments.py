@@ -57,10 +57,14 @@ def add_train(parser: ArgumentParser) -> None:
         clean_sentences=800_000,
         learning_rate=4e-5,
         teacher=None,
+        start=None,
     )
 
     tagger = recipes.add_parser("tagger", help="the edit tagger; run it again to resume")
     tagger.add_argument("--teacher", type=Path, metavar="FOLDER", help="distil this teacher")
+    tagger.add_argument(
+        "--start", type=Path, metavar="FOLDER", help="go on from this model, not from --base"
+    )
     _add_network(tagger)
     tagger.set_defaults(base=_MINILM, layers=6, clean_sentences=260_000, learning_rate=2.5e-4)
 

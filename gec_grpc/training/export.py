@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 from ctranslate2.specs import common_spec, transformer_spec
+from ctranslate2.specs.model_spec import index_spec
 
 from gec_grpc.backends.encoder import ENCODER_FOLDER, HEADS_FILE
 from gec_grpc.tagging.manifest import Manifest, write_manifest
@@ -51,17 +52,10 @@ def _encoder_spec(network: TaggerNetwork) -> Any:
     encoder.position_encodings.encodings = (
         embeddings.position_embeddings.weight[first:] + embeddings.token_type_embeddings.weight[0]
     )
-    _set_norm(encoder.layernorm_embedding, embeddings.LayerNorm)
+    _set(encoder.layernorm_embedding, [embeddings.LayerNorm])
     for target, layer in zip(encoder.layer, network.encoder.encoder.layer, strict=True):
-        attention = layer.attention.self
-        _set_linear(
-            target.self_attention.linear[0], attention.query, attention.key, attention.value
-        )
-        _set_linear(target.self_attention.linear[1], layer.attention.output.dense)
-        _set_norm(target.self_attention.layer_norm, layer.attention.output.LayerNorm)
-        _set_linear(target.ffn.linear_0, layer.intermediate.dense)
-        _set_linear(target.ffn.linear_1, layer.output.dense)
-        _set_norm(target.ffn.layer_norm, layer.output.LayerNorm)
+        for path, modules in layer_parts(layer).items():
+            _set(index_spec(target, path), modules)
     spec = transformer_spec.TransformerEncoderModelSpec(encoder)
     spec.register_vocabulary([str(i) for i in range(network.entries.num_embeddings)])
     spec.config.unk_token = "0"
@@ -69,10 +63,22 @@ def _encoder_spec(network: TaggerNetwork) -> Any:
     return spec
 
 
-def _set_linear(spec: Any, *layers: torch.nn.Linear) -> None:
-    spec.weight = torch.cat([layer.weight for layer in layers])
-    spec.bias = torch.cat([layer.bias for layer in layers])
+def layer_parts(layer: Any) -> dict[str, list[Any]]:
+    """The modules behind each of CTranslate2's names in a layer."""
+    attention = layer.attention
+    return {
+        "self_attention/linear_0": [attention.self.query, attention.self.key, attention.self.value],
+        "self_attention/linear_1": [attention.output.dense],
+        "self_attention/layer_norm": [attention.output.LayerNorm],
+        "ffn/linear_0": [layer.intermediate.dense],
+        "ffn/linear_1": [layer.output.dense],
+        "ffn/layer_norm": [layer.output.LayerNorm],
+    }
 
 
-def _set_norm(spec: Any, norm: torch.nn.LayerNorm) -> None:
-    spec.gamma, spec.beta = norm.weight.detach(), norm.bias.detach()
+def _set(spec: Any, modules: Sequence[Any]) -> None:
+    weight, bias = torch.cat([m.weight for m in modules]), torch.cat([m.bias for m in modules])
+    if isinstance(modules[0], torch.nn.LayerNorm):
+        spec.gamma, spec.beta = weight, bias
+    else:
+        spec.weight, spec.bias = weight, bias

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import torch
 
+from gec_grpc.backends.encoder import HEADS_FILE
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
 from gec_grpc.tagging.vocabulary import Vocabulary
@@ -18,6 +19,7 @@ from gec_grpc.training.loop import best_device, train_stage
 from gec_grpc.training.network import WEIGHTS_FILE, TaggerNetwork
 from gec_grpc.training.objectives import Distillation, Supervision
 from gec_grpc.training.pretrained import base_pieces, start_network
+from gec_grpc.training.restore import restore_network
 from gec_grpc.training.stages import Curriculum
 from gec_grpc.training.treebank import Tree
 from gec_grpc.training.variation import Variation
@@ -30,6 +32,8 @@ _MODERN_WORDS = 3_000_000
 # A GPU's large batches would leave people's corrections too few steps.
 _MAX_GOLD_POSITIONS = 2_000
 _TEACHER_DROPOUT = 0.1
+# A model that was trained further does better when averaged with the one that it started from.
+_START_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -53,14 +57,22 @@ class Recipe:
     seed: int
     # The folder of the teacher to distil.
     teacher: Path | None = None
+    # A model folder to go on from, in place of `base`.
+    start: Path | None = None
 
     def name(self, material: Material) -> str:
         """It changes with any setting or data, so a run resumes only its own checkpoints."""
-        settings = replace(self, teacher=None), material.gold, material.clean, material.trees
+        settings = (
+            replace(self, teacher=None, start=None),
+            material.gold,
+            material.clean,
+            material.trees,
+        )
         digest = hashlib.sha256(repr(settings).encode())
-        if self.teacher:
-            with (self.teacher / WEIGHTS_FILE).open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
+        for folder, name in ((self.teacher, WEIGHTS_FILE), (self.start, HEADS_FILE)):
+            if folder:
+                with (folder / name).open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
         return f"{'teacher' if self.is_teacher else 'tagger'}-{digest.hexdigest()[:12]}"
 
 
@@ -74,6 +86,9 @@ def start(recipe: Recipe, material: Material, work: Path) -> None:
         if recipe.teacher
         else vocabularies.choose_classes(material.gold, material.trees, lexicon)
     )
+    if recipe.start:
+        restore_network(recipe.start, classes, lexicon, work).save(work)
+        return
     seen = vocabularies.count_tokens((source for source, _ in material.gold), _GOLD_WEIGHT)
     seen += vocabularies.count_tokens(
         material.clean[:: len(material.clean) // _VOCABULARY_SENTENCES + 1]
@@ -114,4 +129,8 @@ def train(recipe: Recipe, material: Material, work: Path) -> TaggerNetwork:
         positions = min(recipe.batch_positions, _MAX_GOLD_POSITIONS)
         stage = curriculum.corrections(recipe.epochs, positions, recipe.learning_rate / 2)
         train_stage(Supervision(network), stage, work)
+    if recipe.start:
+        first = torch.load(work / WEIGHTS_FILE, map_location=best_device())
+        for name, weight in network.state_dict().items():
+            weight.lerp_(first[name], _START_SHARE)
     return network

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from gec_grpc.languages.uk.dictionary import is_spelled
-from gec_grpc.languages.uk.morphology import readings
+from gec_grpc.languages.uk.morphology import lemmas, readings
 from gec_grpc.languages.uk.syntax import CONJUNCTIONS
 from gec_grpc.text.edits import Proposal
 from gec_grpc.text.sentences import Passage
@@ -17,6 +17,9 @@ _ASIDES = frozenset(
     {"нарешті", "зрештою", "справді", "дійсно", "звичайно", "взагалі", "власне", "головне"}
     | {"очевидно", "напевно", "можливо", "зокрема", "навпаки", "однак", "проте", "втім", "утім"}
 )
+_PERIODS = frozenset(
+    {"секунда", "хвилина", "година", "день", "доба", "тиждень", "місяць", "рік", "століття", "час"}
+)
 _BEFORE_CAPITAL = frozenset({"", *'.!?…:«„“"'})
 # Fewer words than this before the next mark may be an aside, which needs both of its commas.
 _MIN_CLAUSE = 3
@@ -27,6 +30,8 @@ def is_safe(passage: Passage, edit: Proposal) -> bool:
     match edit.rule.id:
         case "uk.comma.extra":
             return _precedes_lone_joiner(passage, index) or _ends_adverbial(passage, index)
+        case "uk.comma.missing":
+            return not (passage.word(index) == "тому" and _is_period(passage.word(index - 1)))
         case "uk.capital":
             return _is_plain_case_error(passage, index, edit.replacement)
         case "uk.vocative" | "uk.grammar.word_form":
@@ -38,6 +43,11 @@ def is_safe(passage: Passage, edit: Proposal) -> bool:
 
 def _is(word: str, *grammemes: str) -> bool:
     return any(r.grammar.grammemes.intersection(grammemes) for r in readings(word.lower()))
+
+
+def _is_period(word: str) -> bool:
+    """After one, "тому" is "ago" more often than "therefore"."""
+    return not _PERIODS.isdisjoint(lemmas(word))
 
 
 def _may_inflect_verb(passage: Passage, index: int, new: str) -> bool:

@@ -68,7 +68,8 @@ def _candidates(word: str) -> Iterator[tuple[str, str]]:
         for text, kind in _slips(left, right):
             # A stray key at either end is more often another word than a typo.
             edge = " first" if not left else " last" if len(right) < 2 else ""
-            yield text, kind if kind.endswith(_SPELLING_SLIPS) else kind + edge
+            if not text.startswith("пів'"):  # listed, but spelt apart since 2019
+                yield text, kind if kind.endswith(_SPELLING_SLIPS) else kind + edge
         if left and len(right) > 1 and zipf(right) > 2 and is_spelled(right):
             if left in _CLITICS:
                 yield f"{left} {right}", _CLITICS[left]

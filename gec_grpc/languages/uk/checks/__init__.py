@@ -20,6 +20,7 @@ CHECKS: dict[str, Check] = {
     "after_verb": government.after_verb,
     "numeral_noun": numerals.numeral_noun,
     "participle_phrase": commas.participle_phrase,
+    "relative_clause": commas.relative_clause,
     "vocative": vocative.vocative,
     "impossible_date": dates.impossible_date,
     "half": words.half,

@@ -1,8 +1,9 @@
-"""Commas that come in pairs, of which a tagger may find only one."""
+"""Commas that a word's grammar decides, and that come in pairs: a tagger may find only one."""
 
 from collections.abc import Iterator
 
 from gec_grpc.languages.uk.checks.agreement import BEFORE_VERB, CLAUSE_OPENERS
+from gec_grpc.languages.uk.checks.government import PREPOSITION_CASES
 from gec_grpc.languages.uk.morphology import readings
 from gec_grpc.languages.uk.syntax import CONJUNCTIONS, cells, find_head, word_at
 from gec_grpc.text.edits import Finding
@@ -11,6 +12,23 @@ from gec_grpc.text.sentences import Passage
 _LINKS = CONJUNCTIONS | CLAUSE_OPENERS | {"а", "як", "ніж", "хто", "який", "яка", "яке", "які"}
 _COPULAS = frozenset({"бути", "стати", "могти", "мусити", "мати"})
 _REACH = 8
+
+
+def relative_clause(passage: Passage) -> Iterator[Finding]:
+    """A noun, a preposition, and a form of "який" that agrees with the noun."""
+    for index, word in enumerate(passage.words):
+        if not word.startswith("як") or passage.word(index - 1) not in PREPOSITION_CASES:
+            continue
+        genders = {r.grammar.gender for r in readings(word) if r.lemma == "який"}
+        noun, following = word_at(passage, index - 2), word_at(passage, index + 1)
+        # The clause may have begun already: "будинок, вікна в якому". Or "який" is "some".
+        earlier = passage.words[max(index - _REACH, 0) : index]
+        if not noun.is_noun or "," in earlier or passage.tokens[index].text != word:
+            continue
+        own, others = noun.nouns, following.nouns + following.modifiers
+        if genders & {r.grammar.gender for r in own} - {r.grammar.gender for r in others}:
+            end = passage.tokens[index - 2].end
+            yield Finding(end, end, ",")
 
 
 def participle_phrase(passage: Passage) -> Iterator[Finding]:

@@ -46,10 +46,15 @@ def po_adverb(passage: Passage) -> Iterator[Finding]:
         following = passage.words[index + 1]
         if word != "по" or not is_spelled(f"по-{following}"):
             continue
-        ends_clause = passage.word(index + 2) in ("", ".", "!", "?")
+        # "Рік по тому", "чорним по білому".
+        if following == "тому" or "ablt" in cases(word_at(passage, index - 1).modifiers):
+            continue
+        after = word_at(passage, index + 2)
+        is_verb = bool(after.verbs) and not (after.nouns or after.modifiers)
+        has_no_noun = is_verb or passage.word(index + 2) in ("", ".", "!", "?")
         opens = passage.word(index + 2) == "," and following in _POSSESSIVE_ADVERBS
         is_adjective = following.endswith("му") and bool(word_at(passage, index + 1).modifiers)
-        if following.endswith(("ськи", "цьки", "зьки")) or opens or (is_adjective and ends_clause):
+        if following.endswith(("ськи", "цьки", "зьки")) or opens or (is_adjective and has_no_noun):
             first, last = passage.tokens[index : index + 2]
             yield Finding(first.start, last.end, f"{first.text}-{last.text}")
 
@@ -62,7 +67,7 @@ def negated_verb(passage: Passage) -> Iterator[Finding]:
             is_verb = any(
                 r.grammar.pos == "VERB" and not r.grammar.marginal for r in readings(rest)
             )
-            if is_verb and zipf(rest) >= _COMMON_ZIPF and word != "небудь":
+            if is_verb and zipf(rest) >= _COMMON_ZIPF and word not in ("небудь", "небуть"):
                 yield Finding(start, end, f"{text[:2]} {text[2:]}")
 
 
