@@ -1,4 +1,8 @@
+import re
+
 import pytest
+
+from gec_grpc.api import Options
 
 
 @pytest.mark.parametrize(
@@ -42,8 +46,13 @@ def test_names_and_terms_are_never_fixed(engine, text):
     assert engine.correct(text).corrected_text == text
 
 
+def test_the_sentence_decides_among_candidates(engine):
+    for right in ("Я шукаю нову роботу.", "Це моя нова робота."):
+        assert engine.correct(re.sub("робот.", "роботв", right)).corrected_text == right
+
+
 def test_a_doubtful_word_gets_a_notice_with_ranked_suggestions(engine):
-    answer = engine.correct("Він купив кафу і хліб.")
+    answer = engine.correct("Він купив кафу і хліб.", Options(min_confidence=0.95))
     (notice,) = answer.notices
     assert (notice.start, notice.end, notice.rule_id) == (10, 14, "uk.spelling.unknown")
     assert notice.suggestions[:2] == ("каву", "кафе")

@@ -19,6 +19,8 @@ _MIN_DOUBT = 0.05
 # A wrong ending may show on a word this many characters away.
 _REACH = 4
 _MIN_FIT = 0.02
+# The tagger is slow to doubt, so a little doubt must count for much.
+_FIT_POWER = 3
 
 # A passage, the tagger's first opinion of it, and the speller's candidates for its words.
 Question = tuple[Passage, Opinion, Sequence[Proposal]]
@@ -45,7 +47,7 @@ def rank_in_context(reader: Reader, questions: Sequence[Question]) -> list[list[
         for candidate in tried:
             start = draft.to_draft(candidate.start)
             doubt = opinion.doubt(start - _REACH, start + len(candidate.replacement) + _REACH)
-            fits[number].setdefault(candidate, max(1 - doubt, _MIN_FIT))
+            fits[number].setdefault(candidate, max(1 - doubt, _MIN_FIT) ** _FIT_POWER)
     return [
         [
             proposal

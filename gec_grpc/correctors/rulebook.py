@@ -20,11 +20,13 @@ from gec_grpc.text.view import normalize
 
 _ALL_FORMS = "~"
 _AFTER_APOSTROPHE = regex.compile(r"(?<=\w')\w")
+Confidence = Annotated[float, Meta(gt=0, lt=1)]
 
 
 class Pattern(Struct, frozen=True, forbid_unknown_fields=True):
     find: str
     replace: str | None = None
+    confidence: Confidence | None = None
 
 
 class RuleSpec(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,7 +35,7 @@ class RuleSpec(Struct, frozen=True, forbid_unknown_fields=True):
     id: Annotated[str, Meta(min_length=1)]
     category: CategoryName
     message: str
-    confidence: Annotated[float, Meta(gt=0, lt=1)] | None = None
+    confidence: Confidence | None = None
     phrases: dict[str, str] = {}
     patterns: tuple[Pattern, ...] = ()
     check: str = ""
@@ -106,7 +108,7 @@ def _pattern_check(pattern: Pattern, spec: RuleSpec, language: Language) -> Chec
             new = match.expand(pattern.replace)
             new = new.lower() if spec.case == "lower" else match_case(new, match[0])
             if not spec.spelled or (not is_spelled(match[0]) and is_spelled(new.lower())):
-                yield Finding(*match.span(), new)
+                yield Finding(*match.span(), new, confidence=pattern.confidence)
 
     return check
 

@@ -38,9 +38,9 @@ def apply_rules(
             metrics.RULE_FAILURES.labels(rule.info.id).inc()
             report.fail(stage, len(passage.text), f"rule {rule.info.id} failed")
             continue
-        confidence = rule.spec.confidence
         proposals = report.tentative if rule.spec.needs_doubt else report.proposals
-        for start, end, new, scope in findings:
+        for start, end, new, scope, own in findings:
+            confidence = own or rule.spec.confidence
             if new is None or confidence is None:
                 report.remarks.append(Remark(start, end, rule.info, () if new is None else (new,)))
             else:

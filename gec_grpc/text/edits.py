@@ -18,6 +18,8 @@ class Finding(NamedTuple):
     replacement: str | None
     # The words that the fix takes to be right, if they reach beyond the edit.
     scope: Span | None = None
+    # Where it differs from the rule's.
+    confidence: float | None = None
 
 
 class Proposal(NamedTuple):

@@ -34,6 +34,7 @@ _MAX_GOLD_POSITIONS = 2_000
 _TEACHER_DROPOUT = 0.1
 # A model that was trained further does better when averaged with the one that it started from.
 _START_SHARE = 0.25
+_MAY_BE_NEW = ("heads.detection", "heads.relation", "heads.dependent", "heads.governor")
 
 
 @dataclass(frozen=True)
@@ -132,5 +133,6 @@ def train(recipe: Recipe, material: Material, work: Path) -> TaggerNetwork:
     if recipe.start:
         first = torch.load(work / WEIGHTS_FILE, map_location=best_device())
         for name, weight in network.state_dict().items():
-            weight.lerp_(first[name], _START_SHARE)
+            if not name.startswith(_MAY_BE_NEW):
+                weight.lerp_(first[name], _START_SHARE)
     return network

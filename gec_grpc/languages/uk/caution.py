@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 
-from gec_grpc.languages.uk.dictionary import is_spelled
+from gec_grpc.languages.uk.dictionary import is_spelled, zipf
+from gec_grpc.languages.uk.features import VOWELS
 from gec_grpc.languages.uk.morphology import lemmas, readings
-from gec_grpc.languages.uk.syntax import CONJUNCTIONS
+from gec_grpc.languages.uk.syntax import CONJUNCTIONS, SUBORDINATORS, cases, word_at
 from gec_grpc.text.edits import Proposal
 from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import pairs_at
@@ -23,6 +24,8 @@ _PERIODS = frozenset(
 _BEFORE_CAPITAL = frozenset({"", *'.!?…:«„“"'})
 # Fewer words than this before the next mark may be an aside, which needs both of its commas.
 _MIN_CLAUSE = 3
+_MAX_ABBREVIATION = 4
+_KNOWN_NAME_ZIPF = 3.0
 
 
 def is_safe(passage: Passage, edit: Proposal) -> bool:
@@ -32,6 +35,10 @@ def is_safe(passage: Passage, edit: Proposal) -> bool:
             return _precedes_lone_joiner(passage, index) or _ends_adverbial(passage, index)
         case "uk.comma.missing":
             return not (passage.word(index) == "тому" and _is_period(passage.word(index - 1)))
+        case "uk.euphony.z_iz" if edit.replacement.lower() != "з":
+            return passage.word(index + 1)[:1] not in VOWELS
+        case "uk.euphony.u_v":
+            return passage.word(index - 1) != " "  # nobody knows how a placeholder sounds
         case "uk.capital":
             return _is_plain_case_error(passage, index, edit.replacement)
         case "uk.vocative" | "uk.grammar.word_form":
@@ -62,13 +69,22 @@ def _is_plain_case_error(passage: Passage, index: int, new: str) -> bool:
     """Inside a sentence, only the writer knows a name from common words: "Аграрний фонд"."""
     if new.islower():
         return new == "я"
-    return not is_spelled(passage.word(index)) or passage.word(index - 1) in _BEFORE_CAPITAL
+    word = passage.word(index)
+    # The full stop of an abbreviation ends no sentence: "1991 р. проф. Коваль".
+    for short in (index, index - 2):
+        if passage.word(short + 1) == "." and len(passage.word(short)) <= _MAX_ABBREVIATION:
+            return False
+    # A typo may spell an obscure name: "кафу".
+    is_name = not is_spelled(word) and zipf(word) >= _KNOWN_NAME_ZIPF
+    return is_name or passage.word(index - 1) in _BEFORE_CAPITAL
 
 
 def _precedes_lone_joiner(passage: Passage, comma: int) -> bool:
     """A repeated one takes a comma: "і сніг, і дощ"."""
     following = passage.word(comma + 1)
-    return following == "тощо" or (following in _JOINERS and passage.words.count(following) == 1)
+    same = {"і", "й"} if following in ("і", "й") else {following}
+    is_lone = sum(word in same for word in passage.words) == 1
+    return following == "тощо" or (following in _JOINERS and is_lone)
 
 
 def _ends_adverbial(passage: Passage, comma: int) -> bool:
@@ -81,10 +97,18 @@ def _ends_adverbial(passage: Passage, comma: int) -> bool:
         return False
     if not all(word[0].isalnum() for word in opening + clause):
         return False
+    if clause[0] in SUBORDINATORS or _continues_list(passage, comma):
+        return False
     if len(opening) == 1:
         return opening[0] not in _ASIDES and _is(opening[0], "ADVB", "CONJ")
     has_verb = any(_is(word, "VERB", "GRND") and not _is(word, "NOUN") for word in opening)
     return _is(opening[0], "PREP") and not has_verb
+
+
+def _continues_list(passage: Passage, comma: int) -> bool:
+    """Nouns in one oblique case stand on both sides: "Про час, умови і мету"."""
+    before, after = word_at(passage, comma - 1), word_at(passage, comma + 1)
+    return bool(cases(before.nouns) & cases(after.nouns + after.modifiers) - {"nomn", "voct"})
 
 
 def _is_part_of_name(passage: Passage, index: int) -> bool:

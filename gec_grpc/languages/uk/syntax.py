@@ -12,6 +12,7 @@ from gec_grpc.text.tokens import match_case
 
 Cell = tuple[str, str]  # a case, and a gender or "plur"
 CONJUNCTIONS = frozenset({"і", "й", "та", "або", "чи", "ні", "ані"})
+SUBORDINATORS = frozenset({"що", "щоб", "бо", "коли", "якщо", "якби", "хоча", "оскільки", "поки"})
 _DETERMINERS = frozenset(
     {"мій", "твій", "свій", "наш", "ваш", "їхній", "цей", "той", "такий", "кожний", "один"}
 )
@@ -46,6 +47,8 @@ def _is_likely(word: str, reading: Reading, capitalised: bool) -> bool:
     grammar = reading.grammar
     if "Surn" in grammar.grammemes or (grammar.grammemes & _PROPER and not capitalised):
         return False
+    if "infn" in grammar.grammemes and word.endswith(("ть", "ться")):
+        return False  # a spoken infinitive, which looks like the third person: "ходить"
     inflects = grammar.pos in ("NOUN", "ADJF")
     return not inflects or zipf(word) - max(zipf(reading.lemma), 2) < _MAX_ZIPF_GAP
 

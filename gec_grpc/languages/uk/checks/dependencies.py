@@ -7,6 +7,7 @@ from gec_grpc.languages.uk.checks.government import PREPOSITION_CASES
 from gec_grpc.languages.uk.morphology import readings
 from gec_grpc.languages.uk.syntax import (
     CONJUNCTIONS,
+    SUBORDINATORS,
     agree,
     cases,
     cells,
@@ -23,7 +24,6 @@ _CERTAIN = 0.9
 _RESHAPING = frozenset({"conj", "nummod", "nummod:gov", "det:numgov", "flat:title", "appos"})
 _MODIFIERS = frozenset({"amod", "det"})
 _CLAUSES = frozenset({"acl:relcl", "advcl", "ccomp"})
-_SUBORDINATORS = frozenset({"що", "щоб", "бо", "коли", "якщо", "якби", "хоча", "оскільки", "поки"})
 _MIN_GERUND_PHRASE = 3
 
 
@@ -37,11 +37,10 @@ def _arcs(tree: Tree, relations: Container[str]) -> Iterator[tuple[int, int]]:
 def subject_verb(passage: Passage, tree: Tree) -> Iterator[Finding]:
     for subject, verb in _arcs(tree, {"nsubj"}):
         word = word_at(passage, subject)
-        is_plain = (word.is_noun or (word.pronouns and not word.other)) and not any(
-            passage.word(tree.children(child)[0]) in ("з", "із", "зі")  # "ми з братом"
-            for child in tree.children(subject)
-            if tree.children(child)
-        )
+        # "Ми з братом" is plural.
+        companions = (word_at(passage, child).nouns for child in tree.children(subject))
+        has_company = any("ablt" in cases(nouns) for nouns in companions)
+        is_plain = (word.is_noun or (word.pronouns and not word.other)) and not has_company
         if not is_plain or tree.children(subject, _RESHAPING) or tree.children(verb, {"nsubj"})[1:]:
             continue
         if form := agreeing_form(passage, subject, verb):
@@ -93,14 +92,14 @@ def clause_commas(passage: Passage, tree: Tree) -> Iterator[Finding]:
             continue
         for left, inner, outer in ((first - 1, first, first - 1), (last, last, last + 1)):
             neighbour = passage.word(outer)
-            if not neighbour[:1].isalpha() or neighbour in CONJUNCTIONS | _SUBORDINATORS | {"а"}:
+            if not neighbour[:1].isalpha() or neighbour in CONJUNCTIONS | SUBORDINATORS | {"а"}:
                 continue
             if min(tree.certainty[inner], tree.certainty[outer]) >= _CERTAIN:
                 yield Finding(passage.tokens[left].end, passage.tokens[left].end, ",")
 
 
 def _is_set_off(passage: Passage, tree: Tree, index: int, clause: list[int]) -> bool:
-    if tree.relations[index] == "acl:relcl" or passage.words[clause[0]] in _SUBORDINATORS:
+    if tree.relations[index] == "acl:relcl" or passage.words[clause[0]] in SUBORDINATORS:
         return len(clause) > 1
     is_gerund = any(reading.grammar.pos == "GRND" for reading in readings(passage.words[index]))
     return is_gerund and len(clause) >= _MIN_GERUND_PHRASE

@@ -96,7 +96,8 @@ def _put_in_case(passage: Passage, governor: int, allowed: tuple[str, ...]) -> l
     if head > start:
         modifiers = word_at(passage, head - 1).modifiers
         # A modifier in the right case may belong to a later noun: "для потрібних людям речей".
-        if cases(modifiers) & set(allowed) and cases(nouns) & {"gent", "datv", "ablt"}:
+        fitting = cases(first.modifiers + modifiers) & set(allowed)
+        if fitting and cases(nouns) & {"gent", "datv", "ablt"}:
             return []
         genders = {gender for _, gender in cells(modifiers)}
         nouns.sort(key=lambda reading: reading.grammar.gender not in genders)
