@@ -16,6 +16,8 @@ _MAX_CANDIDATES = 3
 _MIN_SHARE = 0.03
 # A word that the tagger doubts less than this will stay, whichever candidate fits.
 _MIN_DOUBT = 0.05
+# Nor can ranking help a word that is less likely than this to be a slip.
+_MIN_SLIP = 0.4
 # A wrong ending may show on a word this many characters away.
 _REACH = 4
 _MIN_FIT = 0.02
@@ -66,6 +68,8 @@ def _by_word(candidates: Sequence[Proposal]) -> dict[Span, list[Proposal]]:
 
 
 def _rivals(options: Sequence[Proposal]) -> list[Proposal]:
+    if sum(option.confidence for option in options) < _MIN_SLIP:
+        return []
     least = _MIN_SHARE * options[0].confidence
     return [option for option in options[:_MAX_CANDIDATES] if option.confidence >= least]
 

@@ -84,7 +84,8 @@ def _precedes_lone_joiner(passage: Passage, comma: int) -> bool:
     following = passage.word(comma + 1)
     same = {"і", "й"} if following in ("і", "й") else {following}
     is_lone = sum(word in same for word in passage.words) == 1
-    return following == "тощо" or (following in _JOINERS and is_lone)
+    # One word before the comma may be an address: "Колеги, і ми згодні".
+    return following == "тощо" or (following in _JOINERS and is_lone and comma > 1)
 
 
 def _ends_adverbial(passage: Passage, comma: int) -> bool:

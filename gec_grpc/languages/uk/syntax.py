@@ -19,6 +19,7 @@ _DETERMINERS = frozenset(
 # These stand alone far more often than before a noun.
 _STANDALONE = frozenset(
     {"це", "те", "та", "то", "тому", "тим", "таке", "одне", "є", "було", "можна", "відома"}
+    | {"треба"}
 )
 _PROPER = frozenset({"Name", "Patr"})
 # A reading is unlikely where its lemma is this much rarer than the word: "мене" from "мен".
