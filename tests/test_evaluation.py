@@ -93,7 +93,7 @@ def test_the_served_pipeline_keeps_its_accuracy(evaluate, gateway):
     )
     scores = report["system"]["scores"]
     low, high = report["system"]["f05_interval"]
-    assert 71 <= scores["F0.5"] < high and low < scores["F0.5"]
+    assert 70.8 <= scores["F0.5"] < high and low < scores["F0.5"]
     assert (
         scores["MRR"] > scores["Top-1 accuracy"] > report["unchanged"]["scores"]["Top-1 accuracy"]
     )

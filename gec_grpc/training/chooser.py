@@ -29,8 +29,8 @@ _OFF = (Category.STYLE,)
 _LOWEST_CONFIDENCE = 0.1
 # A kind with few edits stays close to the others.
 _DECAY = 0.7
-# Never below a half: harming correct text is worse than missing an error.
-_THRESHOLDS = (0.8, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5)
+# Well above a half: harming correct text is worse than missing an error.
+_THRESHOLDS = (0.8, 0.75, 0.7, 0.65, 0.6)
 # A category gets a threshold of its own for this many points of F0.5; less is noise.
 _MIN_GAIN = 0.15
 _FOLDS = 5
@@ -46,7 +46,9 @@ class _Case(NamedTuple):
 
 def fit_chooser(folder: Path, items: Sequence[Item], language: Language) -> Manifest:
     """Rewrites the manifest. Its `held_out` scores are cross-validated by document."""
-    blank = replace(read_manifest(folder), weights={}, threshold=0.5, thresholds={}, scores={})
+    blank = replace(
+        read_manifest(folder), weights={}, threshold=min(_THRESHOLDS), thresholds={}, scores={}
+    )
     write_manifest(folder, blank)
     cases = list(_cases(folder, items, language))
 
