@@ -2,8 +2,6 @@ import re
 
 import pytest
 
-from gec_grpc.api import Options
-
 
 @pytest.mark.parametrize(
     ("wrong", "right"),
@@ -52,7 +50,7 @@ def test_the_sentence_decides_among_candidates(engine):
 
 
 def test_a_doubtful_word_gets_a_notice_with_ranked_suggestions(engine):
-    answer = engine.correct("Він купив кафу і хліб.", Options(min_confidence=0.95))
+    answer = engine.correct("Він купив кафу і хліб.")
     (notice,) = answer.notices
     assert (notice.start, notice.end, notice.rule_id) == (10, 14, "uk.spelling.unknown")
     assert notice.suggestions[:2] == ("каву", "кафе")

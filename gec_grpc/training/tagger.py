@@ -34,6 +34,7 @@ _MAX_GOLD_POSITIONS = 2_000
 _TEACHER_DROPOUT = 0.1
 # A model that was trained further does better when averaged with the one that it started from.
 _START_SHARE = 0.25
+# The start may lack these heads, and would then add only its random weights.
 _MAY_BE_NEW = ("heads.detection", "heads.relation", "heads.dependent", "heads.governor")
 
 
