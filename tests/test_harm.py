@@ -22,6 +22,8 @@ import pytest
         "Це передбачено пунктом два частини першої.",
         "Це було дуже смішно😂 Знову ми сміялися до ранку.",
         "- купити хліба.",
+        "- Купити хліба.",
+        "-Купити хліба",
         "Друзі, і ми про це домовлялися.",
         "Правди заради треба сказати про інше.",
         "У разі, коли потяг спізнюється, квиток можна повернути.",
@@ -40,6 +42,15 @@ def test_the_authors_words_stay_with_the_speech(engine, dash):
     answer = engine.correct(f'"Де ти був?" {dash} спитала вона.')
     assert len(answer.sentences) == 1
     assert answer.corrected_text.endswith(" спитала вона.")
+
+
+@pytest.mark.parametrize("line", ["- Стій! - гукнув він.", "- Ні,- сказала вона.", "-Я вже тут."])
+def test_a_line_of_dialogue_opens_with_a_dash(engine, line):
+    assert engine.correct(line).corrected_text.startswith("— ")
+
+
+def test_an_abbreviation_does_not_make_a_list_item_dialogue(engine):
+    assert engine.correct("- У 1991 р. - проголошено незалежність.").corrected_text[0] == "-"
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import regex
+
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
 from gec_grpc.text.edits import Replacement
@@ -13,6 +15,11 @@ _PUNCTUATION = frozenset(".,:;!?…—–-()[]\"'«»“”„’/%№")
 _CLOSING = frozenset(",.:;!?…)")
 _DASHES = frozenset({"—", "–", "-", "--"})
 _MARKS = _CLOSING - {")"} | _DASHES
+# A leading hyphen marks a list item, unless the author's words follow (a full stop after a short
+# word may be an abbreviation's), or a whole sentence follows with no space.
+_DIALOGUE = regex.compile(
+    r".*(?:[,!?…]|\.\.|\p{L}{4}\.) ?[-–—]{1,2} ?\p{L}|\p{Lu}\p{Ll}*,? .*[.!?…]$"
+)
 
 
 def is_prose(token: Token, word: str) -> bool:
@@ -94,9 +101,8 @@ def _change_mark(new: str, text: str, tokens: Sequence[Token], index: int) -> Re
         return None
     spaced_before, spaced_after = text[start - 1 : start] == " ", text[end : end + 1] == " "
     if index == 0:
-        # A leading hyphen marks a list item, unless the author's words show it to be dialogue.
-        is_dialogue = any(f"{mark} {old} " in text for mark in ",!?.…")
-        return (start, end, new) if new == "—" and spaced_after and is_dialogue else None
+        dash = new if spaced_after else f"{new} "
+        return (start, end, dash) if new == "—" and _DIALOGUE.match(text, end) else None
     if index == len(tokens) - 1:
         return (start, end, new) if new in ("?", ".") and old in ".?" else None
     if old in _DASHES and not spaced_before and is_word(tokens[index - 1].text):
