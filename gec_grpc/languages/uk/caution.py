@@ -34,7 +34,7 @@ def is_safe(passage: Passage, edit: Proposal) -> bool:
         case "uk.comma.extra":
             return _precedes_lone_joiner(passage, index) or _ends_adverbial(passage, index)
         case "uk.comma.missing":
-            return not (passage.word(index) == "тому" and _is_period(passage.word(index - 1)))
+            return not _belong_together(passage, index)
         case "uk.euphony.z_iz" if edit.replacement.lower() != "з":
             return passage.word(index + 1)[:1] not in VOWELS
         case "uk.euphony.u_v":
@@ -52,9 +52,15 @@ def _is(word: str, *grammemes: str) -> bool:
     return any(r.grammar.grammemes.intersection(grammemes) for r in readings(word.lower()))
 
 
-def _is_period(word: str) -> bool:
-    """After one, "тому" is "ago" more often than "therefore"."""
-    return not _PERIODS.isdisjoint(lemmas(word))
+def _belong_together(passage: Passage, index: int) -> bool:
+    """Whether a comma before this word would cut a phrase in two."""
+    before, word = passage.word(index - 1), passage.word(index)
+    if word == "тому":
+        return not _PERIODS.isdisjoint(lemmas(before))  # "ago", more often than "therefore"
+    if _is(word, "Name") and _is(passage.word(index + 1), "Patr"):
+        return index > 1 and passage.tokens[index - 1].text.istitle()  # a surname comes first
+    # With no verb, a participle is the predicate: "Закон прийнятий у цілому".
+    return index == 1 and _is(word, "pssv") and not any(_is(w, "VERB") for w in passage.words)
 
 
 def _may_inflect_verb(passage: Passage, index: int, new: str) -> bool:
