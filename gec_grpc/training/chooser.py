@@ -31,6 +31,9 @@ _LOWEST_CONFIDENCE = 0.1
 _DECAY = 0.7
 # Well above a half: harming correct text is worse than missing an error.
 _THRESHOLDS = (0.8, 0.75, 0.7, 0.65, 0.6)
+# Any lower, and doubtful commas and endings reach over 3% of correct literary sentences.
+_STRICT_THRESHOLD = 0.65
+_STRICT = ("grammar", "punctuation")
 # A category gets a threshold of its own for this many points of F0.5; less is noise.
 _MIN_GAIN = 0.15
 _FOLDS = 5
@@ -137,10 +140,14 @@ def _thresholds(items: Sequence[Item], answers: Sequence[Correction]) -> dict[st
         )
         return count_edits(items, made).f05
 
-    general = max(_THRESHOLDS, key=lambda threshold: f05(threshold, {}))
-    own: dict[str, float] = {}
+    def floors(general: float) -> dict[str, float]:
+        return dict.fromkeys(_STRICT if general < _STRICT_THRESHOLD else (), _STRICT_THRESHOLD)
+
+    general = max(_THRESHOLDS, key=lambda threshold: f05(threshold, floors(threshold)))
+    own = floors(general)
     for name in sorted({name for one in edits for name, _, _ in one}):
-        score, best = max((f05(general, own | {name: t}), t) for t in _THRESHOLDS)
+        allowed = (t for t in _THRESHOLDS if name not in _STRICT or t >= _STRICT_THRESHOLD)
+        score, best = max((f05(general, own | {name: t}), t) for t in allowed)
         if score >= f05(general, own) + _MIN_GAIN:
             own[name] = best
     return {"threshold": general, "thresholds": own}

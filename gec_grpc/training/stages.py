@@ -19,7 +19,9 @@ from gec_grpc.training.variation import Variation
 _BATCHES_A_CHUNK = 12
 _POSITIONS_A_SENTENCE = 24
 # Errors are rare, and wrong forms and typos rarer, so training sees more than people make.
-_RATE, _WORD_RATE = 1.5, 3.0
+_RATES = 1.5, 3.0
+# The first stage can take far more, and so learns more a sentence; corrections restore the odds.
+_DENSE_RATES = 2.5, 12.0
 # Shares of a chunk, beside its own sentences.
 _TREES = 0.03
 _REHEARSAL = 0.15
@@ -39,7 +41,7 @@ class Curriculum:
 
     def synthetic(self, sentences: int, positions: int, rate: float) -> Stage:
         """Clean text with errors. It has no gold sentence, lest the next stage find them known."""
-        noise = self._noise()
+        noise = self._noise(_DENSE_RATES)
 
         def examples(_: int, size: int, rng: random.Random) -> list[Example]:
             return self._corrupted(size, noise, rng) + self._parsed(size, noise, rng)
@@ -73,8 +75,8 @@ class Curriculum:
 
         return self._stage("distillation", sentences, positions, rate, examples)
 
-    def _noise(self) -> Noise:
-        return Noise(self.rates, self.labeller.lexicon, _RATE, _WORD_RATE)
+    def _noise(self, rates: tuple[float, float] = _RATES) -> Noise:
+        return Noise(self.rates, self.labeller.lexicon, *rates)
 
     def _corrupted(self, count: int, noise: Noise, rng: random.Random) -> list[Example]:
         texts = rng.choices(self.clean, k=count) if self.clean else []
