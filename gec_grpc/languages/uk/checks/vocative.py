@@ -33,9 +33,9 @@ def vocative(passage: Passage) -> Iterator[Finding]:
             forms = {i: _in_vocative(passage, i) for i in range(first, end)}
             if passage.word(first - 1) == "пані":  # "пані директор" is right
                 forms = {i: form for i, form in forms.items() if passage.tokens[i].text.istitle()}
-            if all({"Name", "femn"} <= r.grammar.grammemes for r in _person(passage, first)):
+            if _is_only(passage, first, "Name", "femn"):
                 # A woman's surname that looks masculine does not decline.
-                forms = {i: form for i, form in forms.items() if not _is_masculine(passage, i)}
+                forms = {i: form for i, form in forms.items() if not _is_only(passage, i, "masc")}
             yield from rewrite(passage, forms, start, end - 1)
 
 
@@ -48,8 +48,8 @@ def _person(passage: Passage, index: int) -> list[Reading]:
     return [r for r in found if r.grammar.case in ("nomn", "voct") and r.grammar.gender != "plur"]
 
 
-def _is_masculine(passage: Passage, index: int) -> bool:
-    return all(reading.grammar.gender == "masc" for reading in _person(passage, index))
+def _is_only(passage: Passage, index: int, *grammemes: str) -> bool:
+    return all(r.grammar.grammemes.issuperset(grammemes) for r in _person(passage, index))
 
 
 def _in_vocative(passage: Passage, index: int) -> str | None:
