@@ -20,7 +20,7 @@ _BATCHES_A_CHUNK = 12
 _POSITIONS_A_SENTENCE = 24
 # Errors are rare, and wrong forms and typos rarer, so training sees more than people make.
 _RATES = 1.5, 3.0
-# The first stage can take far more, and so learns more a sentence; corrections restore the odds.
+# The first stage can take far more, since people's corrections then restore the odds.
 _DENSE_RATES = 2.5, 12.0
 # Shares of a chunk, beside its own sentences.
 _TREES = 0.03
