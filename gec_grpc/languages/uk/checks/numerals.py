@@ -17,6 +17,7 @@ _MANY = re.compile(
 )
 # A numeral after one of these may number it: "пункт два статті".
 _LABELS = frozenset({"пункт", "підпункт", "абзац", "параграф", "розділ", "номер", "додаток"})
+_ABOUT = ("з", "зо", "зі", "із")
 _DIGITS = re.compile(r"[1-9]\d{0,2}")
 
 
@@ -40,6 +41,8 @@ def numeral_noun(passage: Passage) -> Iterator[Finding]:
         # Digits may be an ordinal, and then the noun is singular: "до 5 години".
         if in_digits and any(r.grammar.gender != "plur" for r in nouns):
             continue
+        if "gent" in cases(nouns) and _follows_its_noun(passage, index):
+            continue
         yield from (_after_few if is_few else _after_many)(passage, index, head, nouns)
 
 
@@ -48,6 +51,12 @@ def _is_count(passage: Passage, index: int) -> bool:
     before = passage.word(index - 1)
     is_label = before.isascii() or word_at(passage, index - 1).is_noun
     return bool(_DIGITS.fullmatch(passage.words[index])) and before.isalpha() and not is_label
+
+
+def _follows_its_noun(passage: Passage, index: int) -> bool:
+    """A rough count comes after its unit, and before what is measured: "літрів зо п'ять води"."""
+    unit = index - 2 if passage.word(index - 1) in _ABOUT else index - 1
+    return ("gent", "plur") in cells(word_at(passage, unit).nouns)
 
 
 def _after_many(
