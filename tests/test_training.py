@@ -12,10 +12,16 @@ import sentencepiece
 from gec_grpc.config import Profile, Settings
 from gec_grpc.correctors.suggestions import Suggester
 from gec_grpc.engine import Engine
+from gec_grpc.languages.uk.lexicon import LEXICON
 from gec_grpc.languages.uk.typos import TYPOS
+from gec_grpc.tagging.vocabulary import Vocabulary
 from gec_grpc.text.tokens import tokenize
 from tests.gateway import COMMAND
 from tests.test_model_folders import FORMAT_1
+lazy from gec_grpc.training.examples import Labeller, make_batches
+lazy from gec_grpc.training.loop import on_device
+lazy from gec_grpc.training.narrowing import narrow
+lazy from gec_grpc.training.network import TaggerNetwork
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers")
@@ -23,6 +29,10 @@ transformers = pytest.importorskip("transformers")
 SUBJECTS = ["Брат", "Батько", "Учитель", "Сусід", "Лікар", "Водій"]
 VERBS = ["знає", "каже", "бачить", "чує", "думає"]
 ENDINGS = ["день минув", "дощ іде", "потяг прибув", "хліб свіжий", "сад цвіте"]
+LESSONS = (
+    "--base base --parallel source target --validation m2 --learning-rate 0.005 --checkpoints "
+    "work --treebank trees --validation-treebank trees --clean-text target --clean-sentences"
+)
 
 
 @pytest.fixture(scope="module")
@@ -102,14 +112,15 @@ def test_a_tagger_learns_resumes_exports_and_serves(folder):
     assert "not empty" in train(folder, f"{recipe} first").stderr
 
 
-def test_a_student_learns_tags_and_trees_from_its_teacher_alone(folder):
-    shared = (
-        "--base base --parallel source target --validation m2 --learning-rate 0.005 --checkpoints "
-        "work --treebank trees --validation-treebank trees --clean-text target --clean-sentences"
-    )
-    teacher = train(folder, f"teacher {shared} 4000 --output teacher")
-    assert teacher.returncode == 0, teacher.stderr
-    recipe = f"tagger --teacher teacher --layers 1 --epochs 0 {shared} 12000 --output student"
+@pytest.fixture(scope="module")
+def teacher(folder):
+    result = train(folder, f"teacher {LESSONS} 4000 --output teacher")
+    assert result.returncode == 0, result.stderr
+    return "teacher"
+
+
+def test_a_student_learns_tags_and_trees_from_its_teacher_alone(folder, teacher):
+    recipe = f"tagger --teacher {teacher} --layers 1 --epochs 0 {LESSONS} 12000 --output student"
     student = train(folder, recipe)
     assert student.returncode == 0, student.stderr
     assert "'uas': 100" in student.stdout
@@ -119,6 +130,39 @@ def test_a_student_learns_tags_and_trees_from_its_teacher_alone(folder):
         answer = engine.correct("Сусід каже що дощ іде.")
     assert answer.corrected_text == "Сусід каже, що дощ іде." and not answer.skipped
     assert "not the output of" in train(folder, "tagger --teacher student --output x").stderr
+
+
+def test_a_narrowed_model_keeps_its_skill_and_learns_from_a_teacher(folder, teacher):
+    recipe = f"tagger --start {FORMAT_1} --teacher {teacher} --epochs 0 {LESSONS} 12000"
+    student = train(folder, f"{recipe} --teacher-share 0.6 --units 16 --output narrow")
+    assert student.returncode == 0, student.stderr
+    # The model that it started from has no parser.
+    assert "'uas': 100" in student.stdout
+    profile = Profile(stages=("tagger",), tagger=str(folder / "narrow"))
+    with Engine(Settings(profiles={"fast": profile})) as engine:
+        assert engine.correct("Сусід каже що дощ іде.").corrected_text == "Сусід каже, що дощ іде."
+        assert not engine.correct("Сусід каже, що дощ іде.").edits
+    wider = train(folder, f"tagger --start narrow --units 17 {LESSONS} 1 --output wider")
+    assert "cannot narrow 16" in wider.stderr
+
+
+@pytest.mark.parametrize("flag", ["--units 8", "--teacher-share 0.5"])
+def test_a_flag_that_needs_a_start_is_refused_without_one(folder, flag):
+    assert "--start" in train(folder, f"tagger {flag} --validation m2 --output none").stderr
+
+
+def test_narrowing_removes_units_that_repeat_others_at_no_cost(teacher, folder):
+    vocabulary = Vocabulary(folder / teacher, LEXICON)
+    network = TaggerNetwork.load(folder / teacher, vocabulary).eval().requires_grad_(False)
+    inner = network.encoder.encoder.layer[0].intermediate.dense
+    inner.weight[32:], inner.bias[32:] = inner.weight[:32], inner.bias[:32]
+    texts = (folder / "source").read_text(encoding="utf-8").splitlines()
+    examples = map(Labeller.of(vocabulary, LEXICON).corrected, zip(texts, texts, strict=True))
+    (batch,) = make_batches(list(examples), 100_000)
+    before = network(on_device(batch, "cpu"))["states"]
+    narrow(network, 32, [batch])
+    assert inner.weight.shape == (32, 32)
+    assert torch.allclose(network(on_device(batch, "cpu"))["states"], before, atol=0.05)
 
 
 def test_training_goes_on_from_a_model_of_either_format(folder):

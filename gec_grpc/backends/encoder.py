@@ -17,14 +17,7 @@ class CTranslate2Tagger:
     """The encoder runs in int8. CTranslate2 returns hidden states, so the heads run in NumPy."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        _prefer_avx512()
-        # Several one-thread replicas are a third faster than one replica on all the cores.
-        self._encoder = ctranslate2.Encoder(
-            str(folder / ENCODER_FOLDER),
-            compute_type="int8",
-            inter_threads=threads,
-            intra_threads=1,
-        )
+        self._encoder = open_encoder(folder, threads)
         with np.load(folder / HEADS_FILE) as stored:
             self._heads = {name: stored[name].astype(np.float32) for name in stored.files}
 
@@ -54,6 +47,14 @@ class CTranslate2Tagger:
         result: Floats = rows @ self._heads[f"{name}.weight"]
         result += self._heads[f"{name}.bias"]
         return result
+
+
+def open_encoder(folder: Path, threads: int) -> ctranslate2.Encoder:
+    _prefer_avx512()
+    # Several one-thread replicas are a third faster than one replica on all the cores.
+    return ctranslate2.Encoder(
+        str(folder / ENCODER_FOLDER), compute_type="int8", inter_threads=threads, intra_threads=1
+    )
 
 
 def _prefer_avx512() -> None:

@@ -53,6 +53,10 @@ def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
         raise ConfigError(f"{teacher} is not the output of `gec-grpc train teacher`")
     if not (teacher or arguments.epochs or arguments.clean_text):
         raise ConfigError("with --epochs 0, training needs --clean-text or --teacher")
+    if arguments.units and not arguments.start:
+        raise ConfigError("--units narrows a trained model, so it needs --start")
+    if arguments.teacher_share < 1 and not (teacher and arguments.start):
+        raise ConfigError("--teacher-share needs both --teacher and --start")
     origin = read_manifest(arguments.start) if arguments.start else None
     recipe = Recipe(
         is_teacher=arguments.recipe == "teacher",
@@ -65,6 +69,8 @@ def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
         seed=arguments.seed,
         teacher=teacher,
         start=arguments.start,
+        units=arguments.units,
+        teacher_share=arguments.teacher_share,
     )
     material = Material(
         gold=list(dict.fromkeys(read_corrections(arguments.parallel, arguments.m2))),

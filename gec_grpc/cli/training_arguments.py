@@ -58,12 +58,23 @@ def add_train(parser: ArgumentParser) -> None:
         learning_rate=4e-5,
         teacher=None,
         start=None,
+        units=None,
+        teacher_share=1,
     )
 
     tagger = recipes.add_parser("tagger", help="the edit tagger; run it again to resume")
     tagger.add_argument("--teacher", type=Path, metavar="FOLDER", help="distil this teacher")
     tagger.add_argument(
         "--start", type=Path, metavar="FOLDER", help="go on from this model, not from --base"
+    )
+    tagger.add_argument(
+        "--units", type=_number(int, 1), help="narrow --start to so many feed-forward units a layer"
+    )
+    tagger.add_argument(
+        "--teacher-share",
+        type=_number(float, 0, 1),
+        default=1,
+        help=f"the teacher's part in the targets, beside that of --start; {_DEFAULT}",
     )
     _add_network(tagger)
     tagger.set_defaults(base=_MINILM, layers=6, clean_sentences=260_000, learning_rate=2.5e-4)

@@ -17,11 +17,7 @@ from gec_grpc.training.network import TaggerNetwork
 
 @torch.no_grad()
 def export(network: TaggerNetwork, folder: Path, base: str, data: Sequence[str]) -> None:
-    (folder / ENCODER_FOLDER).mkdir(parents=True, exist_ok=True)
-    spec = _encoder_spec(network.cpu())
-    spec.validate()
-    spec.optimize(quantization="int8")
-    spec.save(str(folder / ENCODER_FOLDER))
+    export_encoder(network, folder)
     heads: dict[str, Any] = {
         name: np.ascontiguousarray(weight.numpy().T, dtype=np.float16)
         for name, weight in network.heads.state_dict().items()
@@ -30,6 +26,15 @@ def export(network: TaggerNetwork, folder: Path, base: str, data: Sequence[str])
     digest = hashlib.sha256((folder / ENCODER_FOLDER / "model.bin").read_bytes()).hexdigest()
     version = f"uk-tagger-{digest[:8]}"
     write_manifest(folder, Manifest(language="uk", version=version, base_model=base, data=(*data,)))
+
+
+@torch.no_grad()
+def export_encoder(network: TaggerNetwork, folder: Path) -> None:
+    (folder / ENCODER_FOLDER).mkdir(parents=True, exist_ok=True)
+    spec = _encoder_spec(network.cpu())
+    spec.validate()
+    spec.optimize(quantization="int8")
+    spec.save(str(folder / ENCODER_FOLDER))
 
 
 def _encoder_spec(network: TaggerNetwork) -> Any:
@@ -45,7 +50,8 @@ def _encoder_spec(network: TaggerNetwork) -> Any:
         embeddings_merge=common_spec.EmbeddingsMerge.ADD,
     )
     encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = network.entries.weight.detach()
+    # Quantisation overwrites what it is given.
+    encoder.embeddings[0].weight = network.entries.weight.clone()
     encoder.embeddings[1].weight = network.membership @ network.features
     # RoBERTa counts positions from past its padding index.
     first = getattr(embeddings, "padding_idx", -1) + 1

@@ -1,6 +1,6 @@
 """The tagger in torch: an encoder, and its heads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +65,11 @@ class TaggerNetwork(nn.Module):
         layers = self.encoder(
             inputs_embeds=embedded, attention_mask=mask, output_hidden_states=True
         ).hidden_states
-        places = anchors[..., None].expand(-1, -1, embedded.shape[-1])
+        return self.read(layers, anchors)
+
+    def read(self, layers: Sequence[Tensor], anchors: Tensor) -> dict[str, Tensor]:
+        """The outputs, given the hidden states of the encoder's layers."""
+        places = anchors[..., None].expand(-1, -1, layers[-1].shape[-1])
         states = layers[-1].gather(1, places)
         own = states[:, 1:]
         outputs = {

@@ -6,8 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gec_grpc.training.examples import NO_LABEL, TEACHER
+from gec_grpc.training.examples import NO_LABEL
 from gec_grpc.training.network import TaggerNetwork
+from gec_grpc.training.teachers import Teach
 
 _WEIGHTS = {"word": 1.0, "gap": 1.0, "detection": 0.5, "arc": 0.1, "relation": 0.05}
 _HINT_WEIGHT = 0.3
@@ -44,16 +45,15 @@ class Supervision(nn.Module):
 class Distillation(nn.Module):
     """Hidden states and softened answers guide the start; the end matches the answers alone."""
 
-    def __init__(self, network: TaggerNetwork, teacher: TaggerNetwork, inflect_tag: int) -> None:
+    def __init__(self, network: TaggerNetwork, teach: Teach, width: int, inflect_tag: int) -> None:
         super().__init__()
         self.network = network
-        self.widen = nn.Linear(network.entries.embedding_dim, teacher.entries.embedding_dim)
-        # A bound method, so that the teacher is neither trained nor saved.
-        self._teach = teacher.eval().requires_grad_(False).__call__
+        self.widen = nn.Linear(network.entries.embedding_dim, width)
+        self._teach = teach
         self._inflect_tag = inflect_tag
 
     def forward(self, batch: Mapping[str, Tensor], progress: float) -> Tensor:
-        taught, outputs = self._teach(batch, TEACHER), self.network(batch)
+        taught, outputs = self._teach(batch), self.network(batch)
         rows = batch["anchors"][:, 1:] != 0
         tokens = functional.pad(rows[:, 1:], (0, 1))
         heat = 2 - progress

@@ -26,7 +26,7 @@ _DENSE_RATES = 2.5, 12.0
 _TREES = 0.03
 _REHEARSAL = 0.15
 # The share of a student's sentences that people's corrections supply: the only modern text.
-_MODERN = 0.2
+_MODERN = 0.5
 _SWAPPED_WORDS = (0.0, 0.0, 0.2, 0.5)
 
 

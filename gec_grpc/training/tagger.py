@@ -8,19 +8,22 @@ from pathlib import Path
 import torch
 
 from gec_grpc.backends.encoder import HEADS_FILE
+from gec_grpc.backends.interface import TAG_HEADS
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
 from gec_grpc.tagging.vocabulary import Vocabulary
 from gec_grpc.training import vocabulary as vocabularies
 from gec_grpc.training.corpora import Pair
 from gec_grpc.training.error_rates import learn_rates
-from gec_grpc.training.examples import Labeller
+from gec_grpc.training.examples import Labeller, make_batches
 from gec_grpc.training.loop import best_device, train_stage
+from gec_grpc.training.narrowing import narrow
 from gec_grpc.training.network import WEIGHTS_FILE, TaggerNetwork
 from gec_grpc.training.objectives import Distillation, Supervision
 from gec_grpc.training.pretrained import base_pieces, start_network
 from gec_grpc.training.restore import restore_network
 from gec_grpc.training.stages import Curriculum
+from gec_grpc.training.teachers import blended, teaching
 from gec_grpc.training.treebank import Tree
 from gec_grpc.training.variation import Variation
 
@@ -29,6 +32,8 @@ _GOLD_WEIGHT = 4
 # The vocabulary is chosen on this many clean sentences, and as if on this many modern words.
 _VOCABULARY_SENTENCES = 200_000
 _MODERN_WORDS = 3_000_000
+# Narrowing watches the units at work on about this many.
+_NARROWING_SENTENCES = 3_000
 # A GPU's large batches would leave people's corrections too few steps.
 _MAX_GOLD_POSITIONS = 2_000
 _TEACHER_DROPOUT = 0.1
@@ -61,6 +66,10 @@ class Recipe:
     teacher: Path | None = None
     # A model folder to go on from, in place of `base`.
     start: Path | None = None
+    # The feed-forward units that each layer of `start` keeps.
+    units: int | None = None
+    # The teacher's part in a student's targets; the rest is `start`'s.
+    teacher_share: float = 1.0
 
     def name(self, material: Material) -> str:
         """It changes with any setting or data, so a run resumes only its own checkpoints."""
@@ -89,7 +98,12 @@ def start(recipe: Recipe, material: Material, work: Path) -> None:
         else vocabularies.choose_classes(material.gold, material.trees, lexicon)
     )
     if recipe.start:
-        restore_network(recipe.start, classes, lexicon, work).save(work)
+        network = restore_network(recipe.start, classes, lexicon, work)
+        if recipe.units:
+            pairs = material.gold[:: len(material.gold) // _NARROWING_SENTENCES + 1]
+            examples = list(map(Labeller.of(Vocabulary(work, lexicon), lexicon).corrected, pairs))
+            narrow(network, recipe.units, make_batches(examples, recipe.batch_positions))
+        network.save(work)
         return
     seen = vocabularies.count_tokens((source for source, _ in material.gold), _GOLD_WEIGHT)
     seen += vocabularies.count_tokens(
@@ -100,7 +114,8 @@ def start(recipe: Recipe, material: Material, work: Path) -> None:
     sizes = vocabularies.TEACHER if recipe.is_teacher else vocabularies.STUDENT
     pieces = base_pieces(recipe.base)
     spellings = vocabularies.build_vocabulary(seen, classes, sizes, pieces, lexicon, work)
-    dropout = _TEACHER_DROPOUT if recipe.is_teacher else 0.0
+    # A single epoch has no time to overfit, and dropout would only slow it.
+    dropout = _TEACHER_DROPOUT if recipe.is_teacher and recipe.epochs > 1 else 0.0
     vocabulary = Vocabulary(work, lexicon)
     start_network(recipe.base, recipe.layers, dropout, vocabulary, spellings).save(work)
 
@@ -121,8 +136,16 @@ def train(recipe: Recipe, material: Material, work: Path) -> TaggerNetwork:
 
     if recipe.teacher:
         teachers_vocabulary = Vocabulary(recipe.teacher, lexicon)
-        teacher = TaggerNetwork.load(recipe.teacher, teachers_vocabulary).to(best_device())
-        objective = Distillation(network, teacher, vocabulary.word_tags.index(tags.INFLECT))
+        teacher = TaggerNetwork.load(recipe.teacher, teachers_vocabulary)
+        teach = teaching(teacher, work)
+        if recipe.start and recipe.teacher_share < 1:
+            shares = dict.fromkeys(TAG_HEADS, recipe.teacher_share)
+            if Vocabulary(recipe.start, lexicon).relations:
+                # A teacher that needs the start's help has trained too briefly to parse well.
+                shares |= dict.fromkeys(("arc", "relation"), 0.0)
+            teach = blended(teach, TaggerNetwork.load(work, vocabulary), shares)
+        width, inflect_tag = teacher.entries.embedding_dim, vocabulary.word_tags.index(tags.INFLECT)
+        objective = Distillation(network, teach, width, inflect_tag)
         variation = Variation(material.frequencies, lexicon)
         train_stage(objective, curriculum.lessons(teachers_vocabulary, variation, *pace), work)
     elif material.clean:
