@@ -51,7 +51,7 @@ def _remove_units(inner: nn.Linear, outer: nn.Linear, activations: Tensor, units
         weights.addr_(weights[:, unit].clone(), shares, alpha=-1)
         inverse.addr_(inverse[:, unit].clone(), shares, alpha=-1)
         kept[unit] = False
-    outer.bias += (outer.weight - weights.float()) @ activations.mean(dim=0)
+    outer.bias.add_((outer.weight - weights.float()) @ activations.mean(dim=0))
     outer.weight = nn.Parameter(weights[:, kept].float())
     inner.weight, inner.bias = nn.Parameter(inner.weight[kept]), nn.Parameter(inner.bias[kept])
     inner.out_features = outer.in_features = units
