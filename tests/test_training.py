@@ -85,6 +85,13 @@ def train(folder, arguments):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
+def assert_places_the_comma(model):
+    profile = Profile(stages=("tagger",), tagger=str(model))
+    with Engine(Settings(profiles={"fast": profile})) as engine:
+        assert engine.correct("Сусід каже що дощ іде.").corrected_text == "Сусід каже, що дощ іде."
+        assert not engine.correct("Сусід каже, що дощ іде.").edits
+
+
 def test_a_tagger_learns_resumes_exports_and_serves(folder):
     recipe = (
         "tagger --base base --layers 1 --parallel source target --validation m2 "
@@ -94,10 +101,7 @@ def test_a_tagger_learns_resumes_exports_and_serves(folder):
     first = train(folder, f"{recipe} first")
     assert first.returncode == 0, first.stderr
     assert "100%" in first.stderr
-    profile = Profile(stages=("tagger",), tagger=str(folder / "first"))
-    with Engine(Settings(profiles={"fast": profile})) as engine:
-        assert engine.correct("Сусід каже що дощ іде.").corrected_text == "Сусід каже, що дощ іде."
-        assert not engine.correct("Сусід каже, що дощ іде.").edits
+    assert_places_the_comma(folder / "first")
 
     # As if the run had died in the second stage.
     (checkpoint,) = folder.glob("work/*/synthetic.pt")
@@ -138,10 +142,7 @@ def test_a_narrowed_model_keeps_its_skill_and_learns_from_a_teacher(folder, teac
     assert student.returncode == 0, student.stderr
     # The model that it started from has no parser.
     assert "'uas': 100" in student.stdout
-    profile = Profile(stages=("tagger",), tagger=str(folder / "narrow"))
-    with Engine(Settings(profiles={"fast": profile})) as engine:
-        assert engine.correct("Сусід каже що дощ іде.").corrected_text == "Сусід каже, що дощ іде."
-        assert not engine.correct("Сусід каже, що дощ іде.").edits
+    assert_places_the_comma(folder / "narrow")
     wider = train(folder, f"tagger --start narrow --units 17 {LESSONS} 1 --output wider")
     assert "cannot narrow 16" in wider.stderr
 
@@ -173,10 +174,7 @@ def test_training_goes_on_from_a_model_of_either_format(folder):
         flags = f"--checkpoints work --start model{number} --output model{number + 1}"
         result = train(folder, f"{recipe} --clean-text target --clean-sentences 1 {flags}")
         assert result.returncode == 0, result.stderr
-    profile = Profile(stages=("tagger",), tagger=str(folder / "model2"))
-    with Engine(Settings(profiles={"fast": profile})) as engine:
-        assert engine.correct("Сусід каже що дощ іде.").corrected_text == "Сусід каже, що дощ іде."
-        assert not engine.correct("Сусід каже, що дощ іде.").edits
+    assert_places_the_comma(folder / "model2")
 
 
 def test_the_speller_learns_which_slips_are_common(folder):
