@@ -11,7 +11,9 @@ from msgspec import Meta, Struct
 
 from gec_grpc.errors import ConfigError
 
-Stage = Literal["spelling", "rules", "tagger", "syntax"]
+Stage = Literal["spelling", "rules", "tagger", "syntax", "decoder"]
+# Minimal corrections, or those and better wording.
+Style = Literal["minimal", "fluent"]
 CategoryName = Literal[
     "spelling", "grammar", "punctuation", "typography", "euphony", "style", "logic"
 ]
@@ -22,6 +24,12 @@ _PREFIX = "GEC_"
 class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     stages: Annotated[tuple[Stage, ...], Meta(min_length=1)] = ("spelling", "rules", "tagger")
     tagger: str = ""  # a model folder; empty means the shipped one
+    decoder: str = ""
+    # The models' entries in Triton's repository; empty means the folder's name.
+    triton_tagger: str = ""
+    triton_decoder: str = ""
+    style: Style = "minimal"
+    beam: Annotated[int, Meta(ge=1, le=10)] = 3
     word_lists: tuple[str, ...] = ()
     rule_files: tuple[str, ...] = ()
     disabled_rules: tuple[str, ...] = ()
@@ -32,10 +40,19 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     port: Port = 50_051
     metrics_port: Port = 9_464
     threads: Annotated[int, Meta(ge=0)] = 0  # 0 means one per core
-    batch_tokens: Annotated[int, Meta(ge=1)] = 320
+    batch_tokens: Annotated[int, Meta(ge=0)] = 0  # 0 means to suit the hardware
     queue_seconds: Annotated[float, Meta(gt=0)] = 10.0
     cache_megabytes: Annotated[int, Meta(ge=0)] = 32
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    triton: str = ""  # host:port; empty means that models run in this process
+    triton_models: Literal["all", "decoders"] = "all"
+    triton_timeout_seconds: Annotated[float, Meta(gt=0)] = 5.0
+    on_triton_failure: Literal["skip", "fail"] = "skip"
     profiles: dict[str, Profile] = {}
+
+    @property
+    def thread_count(self) -> int:
+        return self.threads or os.process_cpu_count() or 1
 
 
 def read_text(path: Path | str) -> str:
@@ -86,6 +103,7 @@ def _anchor(profile: Profile, folder: Path) -> Profile:
     return msgspec.structs.replace(
         profile,
         tagger=profile.tagger and str(folder / profile.tagger),
+        decoder=profile.decoder and str(folder / profile.decoder),
         word_lists=tuple(str(folder / path) for path in profile.word_lists),
         rule_files=tuple(str(folder / path) for path in profile.rule_files),
     )

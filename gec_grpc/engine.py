@@ -2,10 +2,10 @@
 
 import asyncio
 import math
-import os
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Self
 
@@ -13,14 +13,16 @@ from threadpoolctl import threadpool_limits
 
 from gec_grpc import metrics
 from gec_grpc.api import DEFAULT_OPTIONS, Correction, Info, Limits, Options, ProfileInfo
+from gec_grpc.backends.interface import DEADLINE
 from gec_grpc.batching.admission import Throughput
 from gec_grpc.batching.batcher import Batcher
 from gec_grpc.batching.scheduler import Job
 from gec_grpc.config import Settings
-from gec_grpc.languages.uk.language import UKRAINIAN
+from gec_grpc.errors import UnavailableError
 from gec_grpc.pipeline.assembly import assemble
 from gec_grpc.pipeline.cache import VerdictCache
 from gec_grpc.pipeline.checker import Verdict, check_batch
+from gec_grpc.pipeline.models import Models
 from gec_grpc.pipeline.plan import Plan, Task, make_plan
 from gec_grpc.pipeline.profiles import load_pipelines
 from gec_grpc.pipeline.request import make_policy
@@ -29,6 +31,10 @@ from gec_grpc.pipeline.request import make_policy
 LARGE_TEXT = 2_000
 _LARGE_LIST = 50
 _CHARACTERS_A_SECOND_A_CORE = 15_000
+# A worker mostly waits for Triton.
+_WORKERS_A_CORE_WITH_TRITON = 3
+# In padded tokens.
+_CPU_BATCH, _GPU_BATCH = 320, 2_048
 _TEXTS_AHEAD = 256
 _CHARACTERS_AHEAD = 200_000
 
@@ -48,13 +54,16 @@ class Engine:
 
     def __init__(self, settings: Settings | None = None) -> None:
         settings = settings or Settings()
-        threads = settings.threads or os.process_cpu_count() or 1
-        self._pipelines = load_pipelines(settings.profiles, UKRAINIAN, threads)
+        threads, self._models = settings.thread_count, Models(settings)
+        self._pipelines = load_pipelines(settings, self._models)
+        workers = threads * (_WORKERS_A_CORE_WITH_TRITON if settings.triton else 1)
+        is_on_gpu = self._models.hardware.device == "cuda"
+        batch_tokens = settings.batch_tokens or (_GPU_BATCH if is_on_gpu else _CPU_BATCH)
         self._cache = VerdictCache(settings.cache_megabytes)
-        self.throughput = Throughput(threads, threads * _CHARACTERS_A_SECOND_A_CORE)
+        self.throughput = Throughput(workers, threads * _CHARACTERS_A_SECOND_A_CORE)
         # The heads are small, and BLAS threads would only spin on the encoder's cores.
         self._blas_limit = threadpool_limits(1, user_api="blas")
-        self._batcher = Batcher(self._process, threads, settings.batch_tokens)
+        self._batcher = Batcher(self._process, workers, batch_tokens)
 
     def correct(self, text: str, options: Options = DEFAULT_OPTIONS) -> Correction:
         pending = self._prepare(text, options)
@@ -101,14 +110,15 @@ class Engine:
     def warm_up(self) -> None:
         """Load now what would otherwise load with the first text that needs it."""
         for profile in self._pipelines:
-            self.correct("Це тестт. І ще один. This is a test.", Options(profile=profile))
+            with suppress(UnavailableError):  # Triton may start after the gateway
+                self.correct("Це тестт. Даний тест. This is a test.", Options(profile=profile))
         self.throughput.reset()
 
     def info(self) -> Info:
         pipelines = self._pipelines.values()
         return Info(
             version("gec-grpc"),
-            tuple(dict.fromkeys(p.model for p in pipelines if p.model)),
+            tuple(dict.fromkeys(model for p in pipelines for model in p.models)),
             tuple(dict.fromkeys(p.language.code for p in pipelines)),
             tuple(ProfileInfo(name, p.stages) for name, p in self._pipelines.items()),
             tuple(dict.fromkeys(rule for p in pipelines for rule in p.rule_infos.values())),
@@ -117,6 +127,7 @@ class Engine:
 
     def close(self) -> None:
         self._batcher.close()
+        self._models.close()
         self._blas_limit.restore_original_limits()
 
     def __enter__(self) -> Self:
@@ -134,9 +145,10 @@ class Engine:
         lengths = [task.length for task in missing]
         return _Pending(plan, known, Job(missing, lengths, options.priority, deadline))
 
-    def _process(self, tasks: list[Task]) -> list[Verdict]:
+    def _process(self, tasks: list[Task], deadline: float) -> list[Verdict]:
         started = time.perf_counter()
-        verdicts = check_batch(tasks)
+        with DEADLINE.set(deadline):
+            verdicts = check_batch(tasks)
         self.throughput.record(sum(len(task.text) for task in tasks), time.perf_counter() - started)
         for task, verdict in zip(tasks, verdicts, strict=True):
             self._cache.put(task, verdict)

@@ -10,7 +10,7 @@ class GecError(Exception):
     code = 13
 
     @staticmethod
-    def from_status(code: int, message: str) -> GecError:
+    def from_status(code: int, message: str) -> "GecError":
         kinds = {kind.code: kind for kind in GecError.__subclasses__()}
         error = kinds.get(code, GecError)(message)
         error.code = code

@@ -23,3 +23,7 @@ STAGE_FAILURES = Counter("gec_stage_failures", "Sentences that a stage raised on
 RULE_FAILURES = Counter("gec_rule_failures", "Sentences that a rule raised on", ["rule_id"])
 GUARD_REJECTIONS = Counter("gec_guard_rejections", "Edits dropped for their meaning", ["reason"])
 TAGGER_PASSES = Counter("gec_tagger_passes", "Sentences given to the tagger, by round", ["round"])
+DECODER_SENTENCES = Counter("gec_decoder_sentences", "Sentences at the cascade's gate", ["outcome"])
+
+TRITON_CALLS = Counter("gec_triton_calls", "Batches meant for Triton", ["model", "outcome"])
+DEGRADED = Counter("gec_degraded_sentences", "Sentences answered without a stage", ["stage"])

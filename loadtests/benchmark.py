@@ -16,11 +16,11 @@ from pathlib import Path
 
 from ua_gec import Corpus
 
+from gec_grpc.backends.repository import SHIPPED_MODELS
 from gec_grpc.client import AsyncClient, Client
 from gec_grpc.correctors.suggestions import Suggester
 from gec_grpc.engine import Engine
 from gec_grpc.languages.uk.language import UKRAINIAN
-from gec_grpc.tagging.manifest import SHIPPED_MODELS
 from tests.gateway import COMMAND, run_gateway
 
 RUN = 3_000

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from gec_grpc.cli.main import main
 from gec_grpc.client import Client
 from gec_grpc.engine import Engine
 from tests.gateway import run_gateway
@@ -31,3 +32,13 @@ def gateway():
 def client(gateway):
     with Client(gateway.address) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def flan(tmp_path_factory):
+    """Real weights in mT5's architecture, from Hugging Face."""
+    pytest.importorskip("torch", reason="needs the train extra")
+    folder = tmp_path_factory.mktemp("flan")
+    flags = ["--language", "en", "--prompt", "Fix grammar:", "--output", str(folder)]
+    assert main(["model", "import", "google/flan-t5-small", *flags]) == 0
+    return folder

@@ -61,7 +61,9 @@ def test_expired_and_cancelled_jobs_are_dropped():
 
 
 def test_one_bad_item_does_not_fail_its_batch():
-    batcher = Batcher(lambda items: [12 // item for item in items], workers=1, batch_tokens=1_000)
+    batcher = Batcher(
+        lambda items, _: [12 // item for item in items], workers=1, batch_tokens=1_000
+    )
     jobs = [Job([i % 4], [1]) for i in range(200)]
     for one in jobs:
         batcher.submit(one)

@@ -14,6 +14,7 @@ def read_cases(name):
 MORE = read_cases("more-cases.jsonl")
 WRONG = [case for case in MORE if case["text"] not in case.get("expect", [case["text"]])]
 CASES = read_cases("cases.jsonl") + [case for case in MORE if case not in WRONG]
+TEXTS = [case["text"] for case in CASES + WRONG]
 
 
 def test_most_further_errors_of_each_kind_are_mended(engine):

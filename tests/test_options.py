@@ -151,7 +151,7 @@ def test_a_sentence_too_long_for_the_model_is_checked_to_its_end(client):
         ("я" * 3_000_000, Options(), "too long"),
         (TEXT, Options(language="xx"), "language 'xx'"),
         (TEXT, Options(language="ukrainian" * 9_999), "language 'ukrainian"),
-        (TEXT, Options(profile="thorough"), "profile 'thorough'"),
+        (TEXT, Options(profile="poetic"), "profile 'poetic'"),
         (TEXT, Options(disabled_rules=["uk.nothing"]), "unknown rule, 'uk.nothing'"),
         (TEXT, Options(disabled_categories=[0]), "Category"),
         (TEXT, Options(format=1), "FORMAT_MARKDOWN"),

@@ -1,13 +1,10 @@
 """The recipes, on a tiny random encoder and a toy task."""
 
-import io
 import json
-import random
 import shutil
 import subprocess
 
 import pytest
-import sentencepiece
 
 from gec_grpc.config import Profile, Settings
 from gec_grpc.correctors.suggestions import Suggester
@@ -22,13 +19,11 @@ lazy from gec_grpc.training.examples import Labeller, make_batches
 lazy from gec_grpc.training.loop import on_device
 lazy from gec_grpc.training.narrowing import narrow
 lazy from gec_grpc.training.network import TaggerNetwork
+lazy from tests import checkpoints
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers")
 
-SUBJECTS = ["Брат", "Батько", "Учитель", "Сусід", "Лікар", "Водій"]
-VERBS = ["знає", "каже", "бачить", "чує", "думає"]
-ENDINGS = ["день минув", "дощ іде", "потяг прибув", "хліб свіжий", "сад цвіте"]
 LESSONS = (
     "--base base --parallel source target --validation m2 --learning-rate 0.005 --checkpoints "
     "work --treebank trees --validation-treebank trees --clean-text target --clean-sentences"
@@ -38,16 +33,7 @@ LESSONS = (
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("training")
-    rng = random.Random(0)
-    targets = [
-        f"{rng.choice(SUBJECTS)} {rng.choice(VERBS)}, що {rng.choice(ENDINGS)}."
-        for _ in range(1_500)
-    ]
-    (folder / "target").write_text("\n".join(targets), encoding="utf-8")
-    sources = [text.replace(",", "") if i % 2 else text for i, text in enumerate(targets)]
-    (folder / "source").write_text("\n".join(sources), encoding="utf-8")
-    m2 = "S Брат чує що сад цвіте .\nA 2 2|||P|||,|||REQUIRED|||-NONE-|||0\n"
-    (folder / "m2").write_text(m2, encoding="utf-8")
+    targets = checkpoints.write_toy_task(folder)
     arcs = ["2\tnsubj", "0\troot", "6\tpunct", "6\tmark", "6\tnsubj", "2\tccomp", "2\tpunct"]
     trees = (
         "".join(
@@ -59,15 +45,11 @@ def folder(tmp_path_factory):
     )
     (folder / "trees").write_text("\n".join(trees), encoding="utf-8")
 
-    model = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(targets), model_writer=model, vocab_size=45, minloglevel=2
-    )
-    pieces = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    model, pieces = checkpoints.sentencepiece_model(targets, 45)
     specials = [(piece, 0.0) for piece in ("<s>", "<pad>", "</s>", "<unk>")]
-    vocabulary = specials + [(pieces.id_to_piece(i), -1.0) for i in range(3, 45)]
+    vocabulary = specials + [(piece, -1.0) for piece in pieces]
     transformers.XLMRobertaTokenizer(vocab=vocabulary).save_pretrained(folder / "base")
-    (folder / "base" / "sentencepiece.bpe.model").write_bytes(model.getvalue())
+    (folder / "base" / "sentencepiece.bpe.model").write_bytes(model)
     torch.manual_seed(0)
     config = transformers.XLMRobertaConfig(
         vocab_size=64,

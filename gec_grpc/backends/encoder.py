@@ -1,12 +1,12 @@
 """A tagger backend on CTranslate2, in this process."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import ctranslate2
 import numpy as np
 
+from gec_grpc.backends.hardware import Hardware, in_batches
 from gec_grpc.backends.interface import TAG_HEADS, Encoded, Floats, ParseScores
 
 ENCODER_FOLDER = "encoder"
@@ -14,10 +14,11 @@ HEADS_FILE = "heads.npz"
 
 
 class CTranslate2Tagger:
-    """The encoder runs in int8. CTranslate2 returns hidden states, so the heads run in NumPy."""
+    """CTranslate2 returns hidden states, so the heads run in NumPy."""
 
-    def __init__(self, folder: Path, threads: int) -> None:
-        self._encoder = open_encoder(folder, threads)
+    def __init__(self, folder: Path, hardware: Hardware) -> None:
+        self._encoder = open_encoder(folder, hardware)
+        self._budget = hardware.batch_pieces
         with np.load(folder / HEADS_FILE) as stored:
             self._heads = {name: stored[name].astype(np.float32) for name in stored.files}
 
@@ -37,10 +38,16 @@ class CTranslate2Tagger:
 
     def _states(self, batch: Sequence[Encoded]) -> list[Floats]:
         """Each input's hidden states at its anchors."""
+        return in_batches(self._encode, batch, [len(item.ids) for item in batch], self._budget)
+
+    def _encode(self, batch: Sequence[Encoded]) -> list[Floats]:
         output = self._encoder.forward_batch(
             [item.ids for item in batch], token_type_ids=[item.types for item in batch]
         )
-        states = np.asarray(output.last_hidden_state)
+        stored = output.last_hidden_state
+        if stored.device == "cuda":
+            stored = stored.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
+        states = np.asarray(stored)
         return [rows[item.anchors] for rows, item in zip(states, batch, strict=True)]
 
     def _linear(self, name: str, rows: Floats) -> Floats:
@@ -49,15 +56,6 @@ class CTranslate2Tagger:
         return result
 
 
-def open_encoder(folder: Path, threads: int) -> ctranslate2.Encoder:
-    _prefer_avx512()
-    # Several one-thread replicas are a third faster than one replica on all the cores.
-    return ctranslate2.Encoder(
-        str(folder / ENCODER_FOLDER), compute_type="int8", inter_threads=threads, intra_threads=1
-    )
-
-
-def _prefer_avx512() -> None:
-    """CTranslate2 stops at AVX2 unless it is told, which makes a lone sentence a tenth slower."""
-    if "X86_V4" in np.show_config(mode="dicts")["SIMD Extensions"].get("found", ()):
-        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+def open_encoder(folder: Path, hardware: Hardware) -> ctranslate2.Encoder:
+    model = folder / ENCODER_FOLDER
+    return ctranslate2.Encoder(str(model), **hardware.options(model))

@@ -1,6 +1,8 @@
-"""What a tagger backend takes and gives, wherever the model runs."""
+"""What a backend takes and gives, wherever the model runs."""
 
+import math
 from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -9,6 +11,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 # The heads that read a token together with the one before it.
 TAG_HEADS = ("word", "gap", "inflection", "detection")
+# When nobody will want the batch in hand any more, by `time.monotonic`.
+DEADLINE = ContextVar("deadline", default=math.inf)
 
 
 class Encoded(NamedTuple):
@@ -31,3 +35,26 @@ class TaggerBackend(Protocol):
         ...
 
     def parse(self, batch: Sequence[Encoded]) -> list[ParseScores]: ...
+
+
+class Prompt(NamedTuple):
+    source: list[str]
+    # The pieces that the output must start with, such as a language code.
+    start: list[str]
+    beam: int
+    # The most pieces to write after `start`.
+    limit: int
+    # A guess at those pieces.
+    draft: list[str] | None = None
+
+
+class Decoded(NamedTuple):
+    # Without the prompt's start, and without the end symbol.
+    pieces: list[str]
+    log_probability: float
+
+
+class DecoderBackend(Protocol):
+    def decode(self, batch: Sequence[Prompt]) -> list[list[Decoded]]:
+        """The outputs for each prompt, best first. One that hit the limit is left out."""
+        ...

@@ -13,8 +13,9 @@ from gec_grpc.errors import DeadlineExceededError, UnavailableError
 
 class Batcher[Item, Result]:
     def __init__(
-        self, process: Callable[[list[Item]], list[Result]], workers: int, batch_tokens: int
+        self, process: Callable[[list[Item], float], list[Result]], workers: int, batch_tokens: int
     ) -> None:
+        """`process` takes a batch, and the last of its deadlines."""
         self._process = process
         self._scheduler: Scheduler[Item, Result] = Scheduler(batch_tokens)
         self._changed = threading.Condition()
@@ -78,7 +79,8 @@ class Batcher[Item, Result]:
 
     def _deliver(self, batch: list[tuple[Job[Item, Result], int]]) -> None:
         try:
-            results = self._process([job.items[index] for job, index in batch])
+            items = [job.items[index] for job, index in batch]
+            results = self._process(items, max(job.deadline for job, _ in batch))
         except Exception as error:
             if len(batch) == 1:
                 _fail(batch[0][0], error)

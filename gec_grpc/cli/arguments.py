@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from gec_grpc.api import Category
-from gec_grpc.cli.training_arguments import add_data, add_train
+from gec_grpc.cli.training_arguments import add_data, add_model, add_train
 
 
 def _category(name: str) -> Category:
@@ -25,10 +25,19 @@ def make_parser() -> ArgumentParser:
     _add_evaluate(commands.add_parser("evaluate", help="score the pipeline on a corpus"))
     add_data(commands.add_parser("data", help="make or clean training data"))
     add_train(commands.add_parser("train", help="train a model"))
-    model = commands.add_parser("model", help="list models")
-    listing = model.add_subparsers(dest="action", required=True).add_parser("list")
-    listing.add_argument("folders", nargs="*", type=Path, help="default: the shipped models")
+    add_model(commands.add_parser("model", help="list or import models"))
+    _add_triton(commands.add_parser("triton", help="run the models on a local Triton server"))
     return parser
+
+
+def _add_triton(parser: ArgumentParser) -> None:
+    add, default = parser.add_argument, "default: %(default)s"
+    add("--repository", type=Path, default="model_repository", metavar="FOLDER", help=default)
+    add("--device", choices=("auto", "cpu", "cuda"), default="auto", help=default)
+    add("--host", default="127.0.0.1", help=default)
+    add("--port", type=int, default=8001, help=default)
+    add("--metrics-port", type=int, default=8002, help=default)
+    add("--python", metavar="COMMAND", help="for Triton; default: python3.12 or python3.11")
 
 
 def _add_serve(parser: ArgumentParser) -> None:
@@ -36,6 +45,7 @@ def _add_serve(parser: ArgumentParser) -> None:
     add("--host", help="default: 127.0.0.1")
     add("--port", type=int, help="default: 50051; 0 picks a free port")
     add("--metrics-port", type=int, help="default: 9464; 0 picks a free port")
+    add("--triton", metavar="ADDRESS", help="run the models there, not in this process")
     add("--config", metavar="FILE", help="settings and profiles, in TOML")
 
 

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from gec_grpc.cli.arguments import make_parser
 from gec_grpc.errors import ConfigError, GecError
 
-# The extra that a command needs.
-_EXTRAS = {"evaluate": "evaluate", "data": "train", "train": "train"}
+# The extra that a command or its action needs.
+_EXTRAS = {"evaluate": "evaluate", "data": "train", "train": "train", "import": "train"}
 # Checking makes many small objects and few cycles; at the default, collection takes a tenth.
 _ALLOCATIONS_A_COLLECTION = 50_000
 
@@ -21,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("gec_grpc").setLevel(logging.INFO)
     gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
-    extra = _EXTRAS.get(arguments.command)
+    extra = _EXTRAS.get(arguments.command) or _EXTRAS.get(getattr(arguments, "action", ""))
     if extra != "train":
         # CTranslate2 imports these wherever they are installed, which takes seconds.
         sys.modules.update(dict.fromkeys({"torch", "transformers"} - set(sys.modules)))  # type: ignore[arg-type]

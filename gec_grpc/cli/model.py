@@ -1,21 +1,44 @@
 """`gec-grpc model`."""
 
 from argparse import Namespace
+from pathlib import Path
 
-from gec_grpc.tagging.manifest import MANIFEST_FILE, SHIPPED_MODELS, read_manifest
+from gec_grpc.backends.repository import SHIPPED_MODELS
+from gec_grpc.config import Style
+from gec_grpc.decoding.manifest import read_any_manifest
+from gec_grpc.languages.registry import find_language
+from gec_grpc.tagging.manifest import MANIFEST_FILE
+
+# Only an import needs torch.
+lazy from gec_grpc.training.corpora import check_output
+lazy from gec_grpc.training.seq2seq.checkpoints import open_checkpoint
+lazy from gec_grpc.training.seq2seq.conversion import convert
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.action == "import":
+        _import(arguments)
+        return 0
     shipped = sorted(path.parent for path in SHIPPED_MODELS.glob(f"*/{MANIFEST_FILE}"))
     for folder in arguments.folders or shipped:
-        manifest = read_manifest(folder)
-        size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-        fields = (
-            manifest.version,
-            manifest.kind,
-            manifest.language,
-            f"{size / 1e6:.0f} MB",
-            folder,
-        )
-        print(*fields, sep="\t")
+        _describe(folder)
     return 0
+
+
+def _import(arguments: Namespace) -> None:
+    code, name = find_language(arguments.language).code, arguments.checkpoint
+    output: Path = arguments.output or Path(Path(name).resolve().name + "-gec")
+    prompts: dict[Style, str] = {"minimal": arguments.prompt}
+    if arguments.fluent_prompt is not None:
+        prompts["fluent"] = arguments.fluent_prompt
+    check_output(output)
+    gaps = convert(open_checkpoint(name, code, prompts), output, code, name)
+    print(f"It matches Transformers: {gaps}")
+    _describe(output)
+
+
+def _describe(folder: Path) -> None:
+    manifest = read_any_manifest(folder)
+    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    fields = manifest.version, manifest.kind, manifest.language, f"{size / 1e6:.0f} MB", folder
+    print(*fields, sep="\t")

@@ -7,6 +7,6 @@ from gec_grpc.server.gateway import serve
 
 
 def run(arguments: Namespace) -> int:
-    flags = {name: getattr(arguments, name) for name in ("host", "port", "metrics_port")}
+    flags = {name: getattr(arguments, name) for name in ("host", "port", "metrics_port", "triton")}
     serve(load_settings(arguments.config, flags))
     return 0

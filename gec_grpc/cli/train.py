@@ -5,15 +5,19 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from gec_grpc.cli.train_decoder import calibrate, train_decoder
+from gec_grpc.decoding.manifest import read_any_manifest
 from gec_grpc.errors import ConfigError
 from gec_grpc.evaluation.corpus import Item, read_m2
 from gec_grpc.evaluation.ua_gec import read_ua_gec
 from gec_grpc.languages.uk.language import UKRAINIAN
+from gec_grpc.languages.uk.typos import TYPOS
 from gec_grpc.tagging.manifest import read_manifest
 from gec_grpc.tagging.vocabulary import VOCABULARY_FILES, Vocabulary
-from gec_grpc.training.chooser import fit_chooser
+from gec_grpc.training.chooser import calibrate_tagger
 from gec_grpc.training.corpora import (
     check_output,
+    data_names,
     read_clean_text,
     read_corrections,
     reference_pairs,
@@ -31,19 +35,26 @@ from gec_grpc.training.variation import common_words
 def run(arguments: Namespace) -> int:
     output: Path = arguments.output
     if arguments.recipe == "speller":
-        train_speller(read_corrections(arguments.parallel, arguments.m2), UKRAINIAN, output)
+        pairs = read_corrections(arguments.parallel, arguments.m2)
+        train_speller(pairs, TYPOS, UKRAINIAN.lexicon, output)
         return 0
     check_output(output)
+    if arguments.recipe == "seq2seq":
+        train_decoder(arguments)
+        return 0
+    if arguments.recipe == "chooser":
+        kind = read_any_manifest(arguments.model).kind
+        shutil.copytree(arguments.model, output, dirs_exist_ok=True)
+        if kind == "decoder":
+            calibrate(arguments)
+            return 0
     m2 = arguments.validation
     validation = read_m2(m2) if m2 else read_ua_gec("validation", "gec-only")
-    if arguments.recipe == "chooser":
-        read_manifest(arguments.model)
-        shutil.copytree(arguments.model, output, dirs_exist_ok=True)
-    else:
+    if arguments.recipe != "chooser":
         _train_network(arguments, validation)
     if arguments.recipe != "teacher":
-        manifest = fit_chooser(output, validation, UKRAINIAN)
-        print(f"Wrote {manifest.version} to {output}: {manifest.scores}")
+        scores = calibrate_tagger(output, validation).scores
+        print(f"Wrote {read_manifest(output).version} to {output}: {scores}")
     return 0
 
 
@@ -80,7 +91,7 @@ def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
         lexicon=lexicon,
     )
     held_trees = read_trees(path) if (path := arguments.validation_treebank) else []
-    work = (arguments.checkpoints or Path.home() / ".cache" / "gec-grpc") / recipe.name(material)
+    work = arguments.checkpoints.expanduser() / recipe.name(material)
     print(f"Checkpoints go to {work}", flush=True)
     network = train(recipe, material, work)
 
@@ -101,6 +112,6 @@ def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
             *arguments.clean_text,
             arguments.treebank,
         ]
-        names = [] if arguments.parallel or arguments.m2 else ["UA-GEC 2"]
-        names = [*(origin.data if origin else ()), *names, *(file.name for file in files if file)]
+        names = data_names(not (arguments.parallel or arguments.m2), files)
+        names = [*(origin.data if origin else ()), *names]
         export(network, arguments.output, recipe.base, list(dict.fromkeys(names)))

@@ -1,10 +1,11 @@
-"""The grammar of `gec-grpc data` and `gec-grpc train`."""
+"""The grammar of `gec-grpc data`, `train` and `model`."""
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
+CACHE = Path("~/.cache/gec-grpc")
 _MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _DEFAULT = "default: %(default)s"
 
@@ -79,25 +80,68 @@ def add_train(parser: ArgumentParser) -> None:
     _add_network(tagger)
     tagger.set_defaults(base=_MINILM, layers=6, clean_sentences=260_000, learning_rate=2.5e-4)
 
-    chooser = recipes.add_parser("chooser", help="a copy of a tagger with new confidences")
+    decoder = recipes.add_parser("seq2seq", help="an encoder-decoder; run it again to resume")
+    _add_decoder(decoder)
+
+    chooser = recipes.add_parser("chooser", help="a copy of a model with new confidences")
     chooser.add_argument("--model", type=Path, required=True, metavar="FOLDER")
     _add_output(chooser)
-    for recipe in (teacher, tagger, chooser):
+    for recipe in (teacher, tagger, decoder, chooser):
         recipe.add_argument("--validation", metavar="M2", help="default: UA-GEC's")
+    for recipe in (decoder, chooser):
+        add = recipe.add_argument
+        add("--fluent-validation", metavar="M2", help="for a decoder's fluent style")
+        add("--tagger", type=Path, metavar="FOLDER", help="before the decoder; default: shipped")
     _add_corrections(recipes.add_parser("speller", help="the weights that rank suggestions"))
 
 
+def add_model(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    add = actions.add_parser("list", help="describe model folders").add_argument
+    add("folders", nargs="*", type=Path, help="default: the shipped models")
+    importing = actions.add_parser("import", help="convert a Hugging Face encoder-decoder")
+    add = importing.add_argument
+    add("checkpoint", metavar="NAME_OR_FOLDER")
+    add("--output", type=Path, metavar="FOLDER", help="default: its name, with -gec after it")
+    _add_framing(importing)
+    add("--fluent-prompt", metavar="TEXT", help="the prefix that asks it for better wording")
+
+
+def _add_framing(parser: ArgumentParser) -> None:
+    parser.add_argument("--language", default="uk", help=_DEFAULT)
+    parser.add_argument("--prompt", default="", metavar="TEXT", help="goes before each input")
+
+
 def _add_network(parser: ArgumentParser) -> None:
-    add, positive = parser.add_argument, _number(int, 1)
+    add = parser.add_argument
     add("--base", help=f"an encoder with XLM-R's tokeniser: a name or a folder; {_DEFAULT}")
-    add("--layers", type=positive, help=f"how many of its layers to keep; {_DEFAULT}")
-    add("--clean-text", nargs="+", type=Path, default=[], metavar="FILE", help="plain or .xz")
-    add("--clean-sentences", type=positive, help=f"in the first stage; {_DEFAULT}")
     add("--epochs", type=_number(int, 0), default=3, help=f"on people's corrections; {_DEFAULT}")
     add("--treebank", type=Path, metavar="CONLLU", help="trains the parsing head")
     add("--validation-treebank", type=Path, metavar="CONLLU", help="scores the parsing head")
+    _add_run(parser)
+
+
+def _add_decoder(parser: ArgumentParser) -> None:
+    add, positive = parser.add_argument, _number(int, 1)
+    add("--base", required=True, help="an encoder-decoder or a RoBERTa encoder: a name or a folder")
+    add("--unit", choices=("span", "sentence"), help="default: span, if there is a tagger")
+    _add_framing(parser)
+    add("--fluent-parallel", nargs=2, type=Path, metavar=("SOURCE", "TARGET"), help="rewordings")
+    add("--epochs", type=_number(float, 0), default=1, help=f"on people's corrections; {_DEFAULT}")
+    add("--decoder-layers", type=positive, help="for an encoder; default: 1")
+    add("--units", type=positive, help="narrow an encoder to so many feed-forward units a layer")
+    add("--pieces", type=positive, help="keep so many of an encoder's pieces")
+    _add_run(parser)
+    parser.set_defaults(clean_sentences=100_000, learning_rate=1.5e-4)
+
+
+def _add_run(parser: ArgumentParser) -> None:
+    add, positive = parser.add_argument, _number(int, 1)
+    add("--layers", type=positive, help=f"how many of an encoder's layers to keep; {_DEFAULT}")
+    add("--clean-text", nargs="+", type=Path, default=[], metavar="FILE", help="plain or .xz")
+    add("--clean-sentences", type=positive, help=f"in the first stage; {_DEFAULT}")
     add("--learning-rate", type=_number(float, 0, 1), help=_DEFAULT)
     add("--batch-positions", type=positive, default=800, help=_DEFAULT)
     add("--seed", type=int, default=1)
-    add("--checkpoints", type=Path, metavar="FOLDER", help="default: ~/.cache/gec-grpc")
+    add("--checkpoints", type=Path, default=CACHE, metavar="FOLDER", help=_DEFAULT)
     _add_corrections(parser)

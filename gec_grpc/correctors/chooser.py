@@ -1,11 +1,12 @@
 """One scale of confidence for the edits of every stage, and the threshold that each must reach."""
 
 import math
-from collections.abc import Mapping
+
+from msgspec import structs
 
 from gec_grpc.api import Category
 from gec_grpc.correctors import rules
-from gec_grpc.tagging.manifest import Manifest
+from gec_grpc.tagging.manifest import Calibration
 from gec_grpc.text.edits import Proposal
 
 _MAX_CONFIDENCE = 0.99
@@ -29,11 +30,14 @@ def features(proposal: Proposal) -> dict[str, float]:
 class Chooser:
     """A logistic model that adds to the log-odds which a stage gave its edit."""
 
-    def __init__(self, manifest: Manifest | None) -> None:
-        self._weights: Mapping[str, float] = manifest.weights if manifest else {}
-        general, own = (manifest.threshold, manifest.thresholds) if manifest else (0.5, {})
-        by_name = {name.upper(): threshold for name, threshold in own.items()}
+    def __init__(self, calibration: Calibration) -> None:
+        self._weights, general = calibration.weights, calibration.threshold
+        by_name = {name.upper(): threshold for name, threshold in calibration.thresholds.items()}
         self._thresholds = {category: by_name.get(category.name, general) for category in Category}
+
+    def amended(self, calibration: Calibration) -> Chooser:
+        """With a decoder's weights beside its own, and the decoder's thresholds."""
+        return Chooser(structs.replace(calibration, weights=self._weights | calibration.weights))
 
     def threshold(self, proposal: Proposal) -> float:
         return self._thresholds[proposal.rule.category]
@@ -48,3 +52,7 @@ class Chooser:
 
     def weighed(self, proposal: Proposal) -> Proposal:
         return proposal._replace(confidence=self.confidence(proposal), evidence=())
+
+
+# It takes each stage at its word.
+RAW = Chooser(Calibration())

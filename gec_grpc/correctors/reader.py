@@ -23,8 +23,9 @@ _MIN_PROBABILITY = 0.03
 _MIN_SLOT_PROBABILITY = 0.02
 # A word is doubted from this chance of an error.
 _DOUBT = 0.01
-# A word is wrong, with no tag that fits, from this chance.
-_NO_FIX = 0.7
+# A decoder is asked about a place from this chance of an error, unless an edit is this sure.
+_CONCERN = 0.12
+_SETTLED = 0.9
 
 
 @dataclass(slots=True)
@@ -34,21 +35,33 @@ class Opinion:
     doubts: dict[Span, float] = field(default_factory=dict)
     # The chance that a word is a slip of the pen.
     slips: dict[Span, float] = field(default_factory=dict)
-    # Words that are wrong in a way that no tag mends.
-    unfixable: list[Span] = field(default_factory=list)
+    # The chance that a word is wrong in a way that no tag mends.
+    unfixable: dict[Span, float] = field(default_factory=dict)
 
     def doubt(self, start: int, end: int) -> float:
         inside = (p for (first, last), p in self.doubts.items() if first < end and start < last)
         return max(inside, default=0.0)
 
+    def concerns(self) -> list[Span]:
+        """The words and gaps that may be wrong, and that it has no sure fix for."""
+        settled = [edit for edit, chance in self.edits.items() if chance >= _SETTLED]
+        gaps = {
+            edit[:2]: p for edit, p in self.edits.items() if edit[0] == edit[1] and p < _SETTLED
+        }
+        return [
+            (start, end)
+            for chances in (self.doubts, self.unfixable, gaps)
+            for (start, end), chance in chances.items()
+            if chance >= _CONCERN and not any(a < end and start < b for a, b, _ in settled)
+        ]
+
     def moved(self, move: Callable[[int, int], Span | None]) -> Opinion:
         """The same opinion at other offsets, without the spans that have no place there."""
         edits = {(*to, e[2]): p for e, p in self.edits.items() if (to := move(*e[:2]))}
-        doubts, slips = (
+        doubts, slips, unfixable = (
             {to: p for span, p in chances.items() if (to := move(*span))}
-            for chances in (self.doubts, self.slips)
+            for chances in (self.doubts, self.slips, self.unfixable)
         )
-        unfixable = [to for span in self.unfixable if (to := move(*span))]
         return Opinion(edits, doubts, slips, unfixable)
 
 
@@ -93,8 +106,8 @@ class Reader:
             opinion.doubts[span] = 1 - float(words[row, 0])
         if "detection" in logits:
             no_fix = softmax(logits["detection"])[:, tags.NO_FIX]
-            for _, opinion, span in words_at(no_fix >= _NO_FIX):
-                opinion.unfixable.append(span)
+            for row, opinion, span in words_at(no_fix >= _CONCERN):
+                opinion.unfixable[span] = float(no_fix[row])
         for row, is_gap, tag, probability in self._likely_tags(words, gaps, logits):
             owner, index = locate(row)
             passage, tokens, opinion = passages[owner], seen[owner], opinions[owner]

@@ -8,13 +8,12 @@ from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
 from gec_grpc.text.edits import Replacement
 from gec_grpc.text.sentences import Passage
-from gec_grpc.text.tokens import Token, is_word, pairs_at
+from gec_grpc.text.tokens import CLOSING_MARKS, Token, is_word, pairs_at
 
 # Emoji, bullets and markup are noise to the model.
 _PUNCTUATION = frozenset(".,:;!?…—–-()[]\"'«»“”„’/%№")
-_CLOSING = frozenset(",.:;!?…)")
 _DASHES = frozenset({"—", "–", "-", "--"})
-_MARKS = _CLOSING - {")"} | _DASHES
+MARKS = CLOSING_MARKS - {")"} | _DASHES
 # A leading hyphen marks a list item, unless the author's words follow (a full stop after a short
 # word may be an abbreviation's), or a whole sentence follows with no space.
 _DIALOGUE = regex.compile(
@@ -50,13 +49,13 @@ def _realize_gap(tag: str, tokens: Sequence[Token], index: int) -> Replacement |
         return None
     left, right = tokens[index - 1], tokens[index]
     parts = tag.split()
-    if not all(part in _MARKS - {"-"} or part.islower() for part in parts):
+    if not all(part in MARKS - {"-"} or part.islower() for part in parts):
         return None
     is_glued = left.end == right.start
     if left.text == parts[0] or right.text == parts[-1] or (is_glued and right.text[0].isalnum()):
         return None
-    inserted = "".join(part if part in _CLOSING else f" {part}" for part in parts)
-    if is_glued and parts[-1] not in _CLOSING:
+    inserted = "".join(part if part in CLOSING_MARKS else f" {part}" for part in parts)
+    if is_glued and parts[-1] not in CLOSING_MARKS:
         return None
     return left.end, left.end, inserted
 
@@ -97,7 +96,7 @@ def _drop_doubled(tokens: Sequence[Token], index: int) -> Replacement | None:
 
 def _change_mark(new: str, text: str, tokens: Sequence[Token], index: int) -> Replacement | None:
     old, start, end = tokens[index]
-    if old not in _MARKS or (new and new not in _MARKS):
+    if old not in MARKS or (new and new not in MARKS):
         return None
     spaced_before, spaced_after = text[start - 1 : start] == " ", text[end : end + 1] == " "
     if index == 0:
@@ -113,6 +112,8 @@ def _change_mark(new: str, text: str, tokens: Sequence[Token], index: int) -> Re
         start = tokens[index - 1].end
     before = " " if new in _DASHES and not spaced_before else ""
     after = (
-        " " if not spaced_after and tokens[index + 1].text[0] not in _CLOSING | set('»"”') else ""
+        " "
+        if not spaced_after and tokens[index + 1].text[0] not in CLOSING_MARKS | set('»"”')
+        else ""
     )
     return start, end, before + new + after

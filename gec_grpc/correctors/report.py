@@ -1,10 +1,13 @@
 """What the stages have found in one passage."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from gec_grpc.api import Skipped
-from gec_grpc.text.edits import Proposal, Remark, touches
-from gec_grpc.text.tokens import Span
+from gec_grpc.correctors.reader import Opinion
+from gec_grpc.text.edits import Proposal, Remark
+from gec_grpc.text.sentences import Passage
 
 
 @dataclass(slots=True)
@@ -16,8 +19,8 @@ class Report:
     tentative: list[Proposal] = field(default_factory=list)
     # Spellings that the speller may be too unsure of to propose, for the tagger to judge.
     guesses: list[Proposal] = field(default_factory=list)
-    # The words that the tagger is not sure of. None where it did not run.
-    doubted: list[Span] | None = None
+    # The tagger's first. None where it did not run.
+    opinion: Opinion | None = None
     failed: bool = False
 
     def fail(self, stage: str, length: int, reason: str) -> None:
@@ -28,8 +31,16 @@ class Report:
         """With no tagger to ask, a tentative proposal is a remark."""
         for proposal in self.tentative:
             start, end, replacement = proposal[:3]
-            if self.doubted is None:
+            if self.opinion is None:
                 self.remarks.append(Remark(start, end, proposal.rule, (replacement,)))
-            elif touches(self.doubted, *proposal.scope or (start, end)):
+            elif self.opinion.doubt(*proposal.scope or (start, end)):
                 self.proposals.append(proposal)
         self.tentative = []
+
+
+class Subject(NamedTuple):
+    """What a model's stage is given."""
+
+    passage: Passage
+    report: Report
+    permits: Callable[[Proposal], bool]

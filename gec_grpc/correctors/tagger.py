@@ -1,6 +1,6 @@
 """The tagger stage: one encoder pass a batch, and more for passages that may need them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gec_grpc import metrics
@@ -9,7 +9,7 @@ from gec_grpc.correctors import rules
 from gec_grpc.correctors.chooser import Chooser
 from gec_grpc.correctors.context import rank_in_context
 from gec_grpc.correctors.reader import STAGE, Opinion, Reader
-from gec_grpc.correctors.report import Report
+from gec_grpc.correctors.report import Report, Subject
 from gec_grpc.correctors.spelling import Speller
 from gec_grpc.text.draft import Draft
 from gec_grpc.text.edits import Proposal, Remark
@@ -19,13 +19,8 @@ from gec_grpc.text.sentences import Passage
 _NEAR_MISS = 0.2
 # A listed word is given to the speller from this chance that it is a slip.
 _REAL_WORD_SLIP = 0.3
-
-
-@dataclass(slots=True)
-class TaggerInput:
-    passage: Passage
-    report: Report
-    permits: Callable[[Proposal], bool]
+# A word gets a notice from this chance that it is wrong with no tag that fits.
+_NO_FIX = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +32,7 @@ class Tagger:
     # The rule under which a word that is wrong, with no fix, gets its notice.
     unfixable: RuleInfo
 
-    def check(self, inputs: Sequence[TaggerInput]) -> None:
+    def check(self, inputs: Sequence[Subject]) -> None:
         """A span is edited at most once, so rounds cannot undo each other."""
         active = [(item, self._restyled(item)) for item in inputs]
         for number in range(1, self.rounds + 1):
@@ -51,7 +46,7 @@ class Tagger:
             if not (active := [pair for pair in active if self._advance(*pair)]):
                 break
 
-    def _restyled(self, item: TaggerInput) -> Draft:
+    def _restyled(self, item: Subject) -> Draft:
         """The words around a calque must agree with the word that replaces it."""
         draft = Draft(item.passage)
         calques = [p for p in item.report.proposals if p.rule.category == Category.STYLE]
@@ -70,15 +65,14 @@ class Tagger:
                 if not draft.meets(moved):
                     report.proposals.append(moved)
 
-    def _advise(
-        self, active: Sequence[tuple[TaggerInput, Draft]], opinions: Sequence[Opinion]
-    ) -> None:
+    def _advise(self, active: Sequence[tuple[Subject, Draft]], opinions: Sequence[Opinion]) -> None:
         """Give the other stages' findings the tagger's first opinion of their words."""
         questions, reports = [], []
         for (item, draft), drafted in zip(active, opinions, strict=True):
             report, opinion = item.report, drafted.moved(draft.to_original)
-            report.doubted = list(opinion.doubts)
-            report.remarks += [Remark(*span, self.unfixable) for span in opinion.unfixable]
+            report.opinion = opinion
+            hopeless = (span for span, chance in opinion.unfixable.items() if chance >= _NO_FIX)
+            report.remarks += [Remark(*span, self.unfixable) for span in hopeless]
             report.settle_doubts()
             report.proposals = [_with_support(p, opinion) for p in report.proposals]
             if not (self.speller and self.reader.knows_slips):
@@ -96,7 +90,7 @@ class Tagger:
             ]
             report.proposals = kept + ranked
 
-    def _advance(self, item: TaggerInput, draft: Draft) -> bool:
+    def _advance(self, item: Subject, draft: Draft) -> bool:
         """Apply what is sure enough to the draft, and say whether to read it again."""
         weighed = (self.chooser.weighed(p) for p in item.report.proposals if not draft.meets(p))
         close = [p for p in weighed if p.confidence >= _NEAR_MISS and item.permits(p)]

@@ -1,7 +1,7 @@
 """Everything that the pipeline needs from a language."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from gec_grpc.languages.lexicon import Lexicon
@@ -28,26 +28,27 @@ class Typos:
     zipf: Callable[[str], float]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Language:
     code: str
     lexicon: Lexicon
-    typos: Typos
+    # None for a language with no speller.
+    typos: Typos | None = None
     # The name of its SRX rule set.
     sentence_rules: str
     rule_files: tuple[Path, ...]
-    checks: Mapping[str, Check]
-    tree_checks: Mapping[str, TreeCheck]
+    checks: Mapping[str, Check] = field(default_factory=dict)
+    tree_checks: Mapping[str, TreeCheck] = field(default_factory=dict)
     # Each form of one lemma, with the same form of another.
-    pair_forms: Callable[[str, str], Mapping[str, str]]
+    pair_forms: Callable[[str, str], Mapping[str, str]] = lambda old, new: {old: new}
     # The id of the rule that a model's edit falls under, given the old and the new text.
     classify: Callable[[str, str], str]
     # Whether a model may be trusted with an edit of this kind in this place.
-    is_safe: Callable[[Passage, Proposal], bool]
+    is_safe: Callable[[Passage, Proposal], bool] = lambda passage, edit: True
     # What an edit of whole words would change, given whether they are a name: a "number", the
     # "name", "polarity", a verb's "person", or the "word" itself. None if the meaning stays.
     meaning_change: Callable[[str, str, bool], str | None]
     # Keys that the inflected forms of a word share, even where no dictionary has the word.
-    word_keys: Callable[[str], set[str]]
+    word_keys: Callable[[str], set[str]] = lambda word: {word}
     # The code of the language that a passage is in.
     identify: Callable[[Passage], str]

@@ -51,7 +51,7 @@ class _Assembly:
             sentences,
             tuple(self._skipped),
             pipeline.language.code if is_native else Counter(languages).most_common(1)[0][0],
-            pipeline.model.version if pipeline.model else "",
+            "+".join(model.version for model in pipeline.models),
         )
 
     def _in_unit(self, start: int, end: int) -> tuple[int, int]:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from gec_grpc import metrics
 from gec_grpc.api import Skipped
-from gec_grpc.correctors.report import Report
+from gec_grpc.correctors.chooser import RAW
+from gec_grpc.correctors.decoder import Decoder
+from gec_grpc.correctors.report import Report, Subject
 from gec_grpc.correctors.rules import STAGES, apply_rules
-from gec_grpc.correctors.tagger import TaggerInput
-from gec_grpc.errors import log_failure
+from gec_grpc.errors import UnavailableError, log_failure
 from gec_grpc.pipeline.choice import Site, find_sites
 from gec_grpc.pipeline.foreign import find_foreign, skip_foreign
 from gec_grpc.pipeline.guards import Guard
@@ -50,6 +51,7 @@ class Check:
             foreign if self.is_native else [skip_foreign(0, len(task.text), self.language)]
         )
         self.guard = Guard(self.passage, task.policy)
+        self.subject = Subject(self.passage, self.report, self.guard.permits)
 
 
 @contextmanager
@@ -58,12 +60,22 @@ def _stage(name: str, checks: Sequence[Check]) -> Iterator[None]:
     try:
         with metrics.STAGE_SECONDS.labels(name).time():
             yield
+    except UnavailableError:
+        if checks[0].pipeline.needs_every_stage:
+            raise
+        _degrade(name, checks, "its model is unavailable")
     except Exception as error:
         if len(checks) > 1:
             raise  # the batcher tries each task alone
         log_failure(f"stage {name}", error)
         metrics.STAGE_FAILURES.labels(name).inc()
-        checks[0].report.fail(name, len(checks[0].task.text), "the stage failed")
+        _degrade(name, checks, "the stage failed")
+
+
+def _degrade(name: str, checks: Sequence[Check], reason: str) -> None:
+    metrics.DEGRADED.labels(name).inc(len(checks))
+    for check in checks:
+        check.report.fail(name, len(check.task.text), reason)
 
 
 def check_batch(tasks: Sequence[Task]) -> list[Verdict]:
@@ -75,44 +87,47 @@ def check_batch(tasks: Sequence[Task]) -> list[Verdict]:
 def run_stages(tasks: Sequence[Task]) -> list[Check]:
     with metrics.STAGE_SECONDS.labels("language").time():
         checks = [Check(task) for task in tasks]
-    if native := [check for check in checks if check.is_native]:
-        with _stage("spelling", native):
-            for check in native:
-                if check.pipeline.speller:
-                    check.pipeline.speller.check(check.passage, check.report)
-        with _stage("rules", native):
-            for check in native:
-                disabled = check.task.policy.disabled
-                apply_rules(check.pipeline.rules, check.passage, check.report, disabled)
-        if parsed := [check for check in native if check.pipeline.parser]:
-            with _stage("syntax", parsed):
-                _parse(parsed)
-        with _stage("tagger", native):
-            _tag(native)
+    groups: dict[Pipeline, list[Check]] = {}
+    for check in checks:
+        if check.is_native:
+            groups.setdefault(check.pipeline, []).append(check)
+    for pipeline, group in groups.items():
+        _run_pipeline(pipeline, group)
     return checks
 
 
-def _by_pipeline(checks: Sequence[Check]) -> dict[Pipeline, list[Check]]:
-    groups: dict[Pipeline, list[Check]] = {}
+def _run_pipeline(pipeline: Pipeline, checks: Sequence[Check]) -> None:
+    if pipeline.speller:
+        with _stage("spelling", checks):
+            for check in checks:
+                pipeline.speller.check(check.passage, check.report)
+    with _stage("rules", checks):
+        for check in checks:
+            apply_rules(pipeline.rules, check.passage, check.report, check.task.policy.disabled)
+    if pipeline.parser:
+        with _stage("syntax", checks):
+            trees = pipeline.parser.parse([check.passage for check in checks])
+            for check, tree in zip(checks, trees, strict=True):
+                disabled = check.task.policy.disabled
+                apply_rules(pipeline.tree_rules, check.passage, check.report, disabled, tree)
+    if pipeline.tagger:
+        with _stage("tagger", checks):
+            pipeline.tagger.check([check.subject for check in checks])
+    if pipeline.decoder:
+        _decode(pipeline.decoder, checks)
+
+
+def _decode(decoder: Decoder, checks: Sequence[Check]) -> None:
+    questions, asking = [], []
     for check in checks:
-        groups.setdefault(check.pipeline, []).append(check)
-    return groups
-
-
-def _parse(checks: Sequence[Check]) -> None:
-    for pipeline, group in _by_pipeline(checks).items():
-        trees = pipeline.parser.parse([c.passage for c in group]) if pipeline.parser else []
-        for check, tree in zip(group, trees, strict=True):
-            disabled = check.task.policy.disabled
-            apply_rules(pipeline.tree_rules, check.passage, check.report, disabled, tree)
-
-
-def _tag(checks: Sequence[Check]) -> None:
-    for pipeline, group in _by_pipeline(checks).items():
-        if pipeline.tagger:
-            pipeline.tagger.check(
-                [TaggerInput(c.passage, c.report, c.guard.permits) for c in group]
-            )
+        if check.pipeline.tagger and not check.report.opinion:
+            _degrade("decoder", [check], "it needs the tagger")
+        elif own := decoder.questions(check.subject):
+            questions += own
+            asking.append(check)
+    if questions:
+        with _stage("decoder", asking):
+            decoder.answer(questions)
 
 
 def _verdict(check: Check) -> Verdict:
@@ -121,8 +136,10 @@ def _verdict(check: Check) -> Verdict:
     report.settle_doubts()
     # Another stage must not make the edit of a disabled rule under a name of its own.
     vetoed = [p for p in report.proposals if p.rule.id in policy.disabled and p.stage in STAGES]
+    # The chooser's weights count on the tagger's support, and would sink a rule's edit without it.
+    chooser = check.pipeline.chooser if report.opinion or not check.pipeline.tagger else RAW
     proposals = guard.passed(
-        check.pipeline.chooser.weighed(proposal)
+        chooser.weighed(proposal)
         for proposal in report.proposals
         if first <= proposal.start < last and not any(conflicts(proposal, veto) for veto in vetoed)
     )

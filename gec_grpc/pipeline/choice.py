@@ -9,7 +9,7 @@ from gec_grpc.api import Category
 from gec_grpc.text.edits import Proposal, conflicts
 
 # Where stages agree on an edit, the first of these explains it best.
-_EXPLAINERS = ("rules", "syntax", "spelling", "tagger")
+_EXPLAINERS = ("rules", "syntax", "spelling", "tagger", "decoder")
 _MAX_RIVALS = 5
 _EPSILON = 1e-6
 

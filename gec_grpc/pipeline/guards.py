@@ -13,6 +13,7 @@ from gec_grpc.text.edits import Proposal, Remark, touches
 from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import Token, is_word
 
+MODEL_STAGES = ("tagger", "decoder")
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _SIGN = re.compile(r"[-–−]\d")
 # The models may change this share of a passage's letters, and a few however short it is.
@@ -37,14 +38,22 @@ class Guard:
                 kept.append(proposal)
             elif proposal.confidence >= self._policy.threshold(proposal):
                 metrics.GUARD_REJECTIONS.labels(change).inc()
-        guessed = [p for p in kept if _is_guess(p) and p.confidence >= self._policy.threshold(p)]
-        if not self._drifts(guessed):
-            return kept
-        metrics.GUARD_REJECTIONS.labels("drift").inc(len(guessed))
-        return [p for p in kept if not (_is_guess(p) and _letters(p.replacement))]
+        # The decoder's words go first, since the rest may be modest without them.
+        for is_suspect in (lambda p: p.stage == "decoder", _is_guess):
+            taken = [p for p in kept if _is_guess(p) and p.confidence >= self._policy.threshold(p)]
+            if not self._drifts(taken):
+                break
+            metrics.GUARD_REJECTIONS.labels("drift").inc(sum(map(is_suspect, taken)))
+            kept = [p for p in kept if not (is_suspect(p) and self._changes_letters(p))]
+        return kept
+
+    def _changes_letters(self, proposal: Proposal) -> bool:
+        return bool(
+            _letters(self._passage.text[proposal.start : proposal.end] + proposal.replacement)
+        )
 
     def _is_wanted(self, proposal: Proposal) -> bool:
-        if proposal.stage == "tagger" and not self._language.is_safe(self._passage, proposal):
+        if proposal.stage in MODEL_STAGES and not self._language.is_safe(self._passage, proposal):
             return False
         text = self._passage.text[proposal.start : proposal.end]
         return text != proposal.replacement and self.may_flag(proposal)
@@ -96,7 +105,7 @@ class Guard:
 
 def _is_guess(proposal: Proposal) -> bool:
     """A pattern's author decides what it means; names in look-alike letters have no lemma yet."""
-    return proposal.stage == "tagger" or proposal.rule.id.rpartition(".")[2] == "typo"
+    return proposal.stage in MODEL_STAGES or proposal.rule.id.rpartition(".")[2] == "typo"
 
 
 def _letters(text: str) -> str:

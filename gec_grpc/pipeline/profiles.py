@@ -1,25 +1,36 @@
 """Loads the stages and the models that each profile names."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from msgspec import structs
+
 from gec_grpc.api import DEFAULT_PROFILE, ModelInfo, RuleInfo
-from gec_grpc.backends.encoder import CTranslate2Tagger
-from gec_grpc.config import Profile, read_text
-from gec_grpc.correctors.chooser import Chooser
+from gec_grpc.backends.repository import SHIPPED_MODELS
+from gec_grpc.config import Profile, Settings, read_text
+from gec_grpc.correctors.chooser import RAW, Chooser
+from gec_grpc.correctors.decoder import Decoder
 from gec_grpc.correctors.parser import Parser
 from gec_grpc.correctors.reader import Reader
 from gec_grpc.correctors.rulebook import Rule, load_rules
 from gec_grpc.correctors.spelling import Speller
 from gec_grpc.correctors.tagger import Tagger
+from gec_grpc.decoding.manifest import read_decoder_manifest
 from gec_grpc.errors import ConfigError
 from gec_grpc.languages.language import Language
-from gec_grpc.tagging.manifest import SHIPPED_MODELS, Manifest, read_manifest
-from gec_grpc.tagging.vocabulary import Vocabulary
+from gec_grpc.languages.registry import DEFAULT_LANGUAGE, find_language
+from gec_grpc.pipeline.models import Models
+from gec_grpc.tagging.manifest import Calibration, read_manifest
 from gec_grpc.text.tokens import is_word, tokenize
 from gec_grpc.text.view import normalize
+
+_WITH_DECODER = Profile(stages=(*Profile().stages, "decoder"))
+_BUILT_IN = {
+    DEFAULT_PROFILE: Profile(),
+}
+_UNCALIBRATED = Calibration(threshold=0.65)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +41,15 @@ class Pipeline:
     rules: tuple[Rule, ...]
     tree_rules: tuple[Rule, ...]
     speller: Speller | None
-    parser: Parser | None
-    tagger: Tagger | None
-    chooser: Chooser
-    model: ModelInfo | None
     allowed: frozenset[str]
     disabled: frozenset[str]
+    # Whether a request fails when a model is unavailable.
+    needs_every_stage: bool
+    parser: Parser | None = None
+    tagger: Tagger | None = None
+    decoder: Decoder | None = None
+    chooser: Chooser = RAW
+    models: tuple[ModelInfo, ...] = ()
 
 
 def allowed_keys(entries: Iterable[str], language: Language) -> frozenset[str]:
@@ -45,57 +59,96 @@ def allowed_keys(entries: Iterable[str], language: Language) -> frozenset[str]:
     return frozenset(key for word in words for key in language.word_keys(word))
 
 
-def load_pipelines(
-    profiles: Mapping[str, Profile], language: Language, threads: int
-) -> dict[str, Pipeline]:
+def load_pipelines(settings: Settings, models: Models) -> dict[str, Pipeline]:
+    rules_of = cache(load_rules)
+
     @cache
-    def open_model(folder: Path) -> tuple[Manifest, Vocabulary, CTranslate2Tagger]:
-        manifest = read_manifest(folder)
-        if manifest.language != language.code:
-            raise ConfigError(f"{folder} is a model for {manifest.language!r}")
-        try:
-            return (
-                manifest,
-                Vocabulary(folder, language.lexicon),
-                CTranslate2Tagger(folder, threads),
-            )
-        except (OSError, RuntimeError, ValueError) as error:
-            raise ConfigError(f"cannot load the model in {folder}: {error}") from None
+    def speller_of(language: Language) -> Speller:
+        infos = {rule_id: rule.info for rule_id, rule in rules_of(language, ()).items()}
+        return Speller(language, SHIPPED_MODELS / f"{language.code}-speller", infos)
 
     def load(name: str, profile: Profile) -> Pipeline:
-        rules, stages = load_rules(language, profile.rule_files), profile.stages
-        infos = {rule_id: rule.info for rule_id, rule in rules.items()}
+        stages, language = profile.stages, DEFAULT_LANGUAGE
+        if profile.decoder:
+            if "decoder" not in stages:
+                raise ConfigError(f'profile {name} names a decoder, so add "decoder" to its stages')
+            language = find_language(read_decoder_manifest(Path(profile.decoder)).language)
+        rules = rules_of(language, profile.rule_files)
         if unknown := set(profile.disabled_rules) - set(rules):
             raise ConfigError(f"profile {name} disables an unknown rule: {min(unknown)}")
-        speller = parser = tagger = model = None
-        chooser = Chooser(None)
-        if "spelling" in stages:
-            speller = Speller(language, SHIPPED_MODELS / f"{language.code}-speller", infos)
-        folder = Path(profile.tagger or SHIPPED_MODELS / f"{language.code}-tagger")
-        if "syntax" in stages:
-            _, vocabulary, backend = open_model(folder)
-            if not vocabulary.relations:
-                raise ConfigError(f"the syntax stage needs a parser, and {folder} has none")
-            parser = Parser(vocabulary, backend)
-        if "tagger" in stages:
-            manifest, vocabulary, backend = open_model(folder)
-            reader, chooser = Reader(language, vocabulary, backend, infos), Chooser(manifest)
-            unfixable = infos[f"{language.code}.grammar.unfixable"]
-            tagger = Tagger(reader, chooser, speller, manifest.rounds, unfixable)
-            model = ModelInfo(manifest.kind, language.code, manifest.version, manifest.threshold)
-        return Pipeline(
+        pipeline = Pipeline(
             language=language,
             stages=stages,
-            rule_infos=infos,
+            rule_infos={rule_id: rule.info for rule_id, rule in rules.items()},
             rules=tuple(rule for rule in rules.values() if rule.checks and "rules" in stages),
             tree_rules=tuple(rule for rule in rules.values() if rule.tree_checks),
-            speller=speller,
-            parser=parser,
-            tagger=tagger,
-            chooser=chooser,
-            model=model,
+            speller=speller_of(language) if "spelling" in stages else None,
             allowed=allowed_keys(map(read_text, profile.word_lists), language),
             disabled=frozenset(profile.disabled_rules),
+            needs_every_stage=settings.on_triton_failure == "fail",
         )
+        for stage, add in _MODEL_STAGES.items():
+            pipeline = add(pipeline, profile, models) if stage in stages else pipeline
+        return pipeline
 
-    return {name: load(name, p) for name, p in {DEFAULT_PROFILE: Profile(), **profiles}.items()}
+    return {name: load(name, one) for name, one in (_BUILT_IN | settings.profiles).items()}
+
+
+def _folder(named: str, language: Language, kind: str) -> Path:
+    shipped = SHIPPED_MODELS / f"{language.code}-{kind}"
+    if not (named or shipped.exists()):
+        raise ConfigError(f"no {kind} ships for {language.code!r}, so leave that stage out")
+    return Path(named or shipped)
+
+
+def _with_parser(pipeline: Pipeline, profile: Profile, models: Models) -> Pipeline:
+    folder = _folder(profile.tagger, pipeline.language, "tagger")
+    vocabulary, backend = models.tagger(folder, profile.triton_tagger, pipeline.language)
+    if not vocabulary.relations:
+        raise ConfigError(f"the syntax stage needs a parser, and {folder} has none")
+    return replace(pipeline, parser=Parser(vocabulary, backend))
+
+
+def _with_tagger(pipeline: Pipeline, profile: Profile, models: Models) -> Pipeline:
+    language, infos = pipeline.language, pipeline.rule_infos
+    folder = _folder(profile.tagger, language, "tagger")
+    reader = Reader(language, *models.tagger(folder, profile.triton_tagger, language), infos)
+    manifest = read_manifest(folder)
+    chooser, unfixable = Chooser(manifest), infos[f"{language.code}.grammar.unfixable"]
+    return replace(
+        pipeline,
+        tagger=Tagger(reader, chooser, pipeline.speller, manifest.rounds, unfixable),
+        chooser=chooser,
+        models=(ModelInfo(manifest.kind, language.code, manifest.version, manifest.threshold),),
+    )
+
+
+def _with_decoder(pipeline: Pipeline, profile: Profile, models: Models) -> Pipeline:
+    language, style = pipeline.language, profile.style
+    folder = _folder(profile.decoder, language, "decoder")
+    manifest = read_decoder_manifest(folder)
+    if style not in manifest.framing.prompts:
+        raise ConfigError(f"the decoder in {folder} does not know the style {style!r}")
+    if manifest.framing.unit == "span" and not pipeline.tagger:
+        raise ConfigError(f"the decoder in {folder} rewrites spans, so it needs the tagger stage")
+    codec, phrases, backend = models.decoder(folder, profile.triton_decoder)
+    # What it learned is how to amend a tagger's confidences.
+    learned = manifest.calibrations.get(style) if pipeline.tagger else None
+    calibration = learned or _UNCALIBRATED
+    decoder = Decoder(
+        language,
+        codec,
+        backend,
+        pipeline.chooser,
+        pipeline.rule_infos,
+        style,
+        profile.beam,
+        phrases if style == "fluent" else (),
+        is_calibrated=bool(learned),
+    )
+    model = ModelInfo(manifest.kind, language.code, manifest.version, calibration.threshold)
+    chooser = pipeline.chooser.amended(calibration)
+    return replace(pipeline, decoder=decoder, chooser=chooser, models=(*pipeline.models, model))
+
+
+_MODEL_STAGES = {"syntax": _with_parser, "tagger": _with_tagger, "decoder": _with_decoder}

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 Span = tuple[int, int]
 
+# Marks that take no space before them.
+CLOSING_MARKS = frozenset(",.:;!?…)")
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|\w+(?:['-]\w+)*|\.{2,}|-{2,}|\S")
 
 

@@ -1,31 +1,34 @@
 """Fits a model's chooser on validation data: its weights, and a threshold for each category."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from gec_grpc.api import DEFAULT_PROFILE, Category, Correction, Options
-from gec_grpc.config import Profile, Settings
+from gec_grpc.config import Profile, Settings, Style
+from gec_grpc.correctors import decoder
 from gec_grpc.correctors.chooser import features, log_odds
+from gec_grpc.decoding.manifest import read_decoder_manifest
 from gec_grpc.engine import Engine
 from gec_grpc.evaluation.corpus import Item
 from gec_grpc.evaluation.edit_scores import count_edits, edit_keys, is_right
 from gec_grpc.evaluation.edits import extract_edits
 from gec_grpc.evaluation.trust import calibration_error
-from gec_grpc.languages.language import Language
 from gec_grpc.pipeline.checker import run_stages
+from gec_grpc.pipeline.models import Models
 from gec_grpc.pipeline.plan import make_plan
 from gec_grpc.pipeline.profiles import load_pipelines
 from gec_grpc.pipeline.request import make_policy
-from gec_grpc.tagging.manifest import Manifest, read_manifest, write_manifest
+from gec_grpc.tagging.manifest import Calibration, read_manifest, write_manifest
 from gec_grpc.training.fitting import minimise
 
 # Minimal references count style edits as mistakes.
-_OFF = (Category.STYLE,)
+_MINIMAL = Options(disabled_categories=(Category.STYLE,))
 _LOWEST_CONFIDENCE = 0.1
 # A kind with few edits stays close to the others.
 _DECAY = 0.7
@@ -47,33 +50,71 @@ class _Case(NamedTuple):
     is_right: bool
 
 
-def fit_chooser(folder: Path, items: Sequence[Item], language: Language) -> Manifest:
-    """Rewrites the manifest. Its `held_out` scores are cross-validated by document."""
-    blank = replace(
-        read_manifest(folder), weights={}, threshold=min(_THRESHOLDS), thresholds={}, scores={}
-    )
-    write_manifest(folder, blank)
-    cases = list(_cases(folder, items, language))
+class _Target(NamedTuple):
+    """What is being calibrated."""
 
-    def fitted(indices: Sequence[int]) -> Manifest:
-        manifest = replace(blank, weights=_weights([c for i in indices for c in cases[i]]))
+    profile: Profile
+    options: Options
+    # Writes a calibration into the model's manifest.
+    install: Callable[[Calibration], None]
+    # Whether a feature's weight is this model's to set.
+    owns: Callable[[str], bool]
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(profiles={DEFAULT_PROFILE: self.profile})
+
+
+def calibrate_tagger(folder: Path, items: Sequence[Item]) -> Calibration:
+    def install(calibration: Calibration) -> None:
+        write_manifest(folder, replace(read_manifest(folder), **asdict(calibration)))
+
+    return _fit(_Target(Profile(tagger=str(folder)), _MINIMAL, install, lambda _: True), items)
+
+
+def calibrate_decoder(
+    folder: Path, tagger: Path, style: Style, items: Sequence[Item]
+) -> Calibration:
+    def install(calibration: Calibration) -> None:
+        manifest = read_decoder_manifest(folder)
+        calibrations = manifest.calibrations | {style: calibration}
+        write_manifest(folder, replace(manifest, calibrations=calibrations))
+
+    def owns(feature: str) -> bool:
+        return feature.startswith(decoder.STAGE) or f" {decoder.REVIEW}" in feature
+
+    stages = (*Profile().stages, "decoder")
+    profile = Profile(stages, tagger=str(tagger), decoder=str(folder), style=style)
+    return _fit(
+        _Target(profile, _MINIMAL if style == "minimal" else Options(), install, owns), items
+    )
+
+
+def _fit(target: _Target, items: Sequence[Item]) -> Calibration:
+    """Its `held_out` scores are cross-validated by document."""
+    blank = Calibration(threshold=min(_THRESHOLDS))
+    target.install(blank)
+    cases = list(_cases(target, items))
+
+    def fitted(indices: Sequence[int]) -> Calibration:
+        weighted = replace(blank, weights=_weights([c for i in indices for c in cases[i]]))
         own = [items[index] for index in indices]
-        answers = _correct(folder, manifest, own, min(_THRESHOLDS))
-        return replace(manifest, **_thresholds(own, answers))
+        answers = _correct(target, weighted, own, min(_THRESHOLDS))
+        return replace(weighted, **_thresholds(own, answers))
 
     everything = range(len(items))
     held_items, held_answers = list[Item](), list[Correction]()
     for fold in _folds(items):
         held = [items[index] for index in fold]
         held_items += held
-        held_answers += _correct(folder, fitted(sorted({*everything} - {*fold})), held)
-    manifest = fitted(everything)
-    scores = _scores(items, _correct(folder, manifest, items))
+        held_answers += _correct(target, fitted(sorted({*everything} - {*fold})), held)
+    calibration = fitted(everything)
+    scores = _scores(items, _correct(target, calibration, items))
     if held_items:
         scores |= {f"held_out_{name}": x for name, x in _scores(held_items, held_answers).items()}
-    manifest = replace(manifest, scores=scores)
-    write_manifest(folder, manifest)
-    return manifest
+    calibration = replace(calibration, scores=scores)
+    target.install(calibration)
+    return calibration
 
 
 def _folds(items: Sequence[Item]) -> list[list[int]]:
@@ -86,21 +127,23 @@ def _folds(items: Sequence[Item]) -> list[list[int]]:
     return [[index for one in documents[n::_FOLDS] for index in one] for n in range(_FOLDS)]
 
 
-def _cases(folder: Path, items: Sequence[Item], language: Language) -> Iterator[list[_Case]]:
+def _cases(target: _Target, items: Sequence[Item]) -> Iterator[list[_Case]]:
     """For each item, what the stages proposed before any choice was made."""
-    pipelines = load_pipelines({DEFAULT_PROFILE: Profile(tagger=str(folder))}, language, 1)
-    options = Options(disabled_categories=_OFF)
-    policy = make_policy("", options, pipelines)
+    pipelines = load_pipelines(target.settings, Models(target.settings))
+    policy = make_policy("", target.options, pipelines)
     for item in items:
-        plan = make_plan(item.source, options, policy)
+        plan = make_plan(item.source, target.options, policy)
         tasks = [placed for sentence in plan.sentences for placed in sentence.tasks]
         cases = []
         for (offset, _), check in zip(tasks, run_stages([t for _, t in tasks]), strict=True):
             for edit in filter(check.guard.permits, check.report.proposals):
-                if edit.confidence >= _LOWEST_CONFIDENCE:
+                own = {name: x for name, x in features(edit).items() if target.owns(name)}
+                if own and edit.confidence >= _LOWEST_CONFIDENCE:
                     span = plan.view.to_original(edit.start + offset, edit.end + offset)
                     right = is_right(item, (*span, edit.replacement))
-                    cases.append(_Case(log_odds(edit.confidence), features(edit), right))
+                    cases.append(
+                        _Case(log_odds(check.pipeline.chooser.confidence(edit)), own, right)
+                    )
         yield cases
 
 
@@ -154,11 +197,11 @@ def _thresholds(items: Sequence[Item], answers: Sequence[Correction]) -> dict[st
 
 
 def _correct(
-    folder: Path, manifest: Manifest, items: Sequence[Item], min_confidence: float | None = None
+    target: _Target, calibration: Calibration, items: Sequence[Item], least: float | None = None
 ) -> list[Correction]:
-    write_manifest(folder, manifest)
-    options = Options(min_confidence=min_confidence, disabled_categories=_OFF)
-    with Engine(Settings(profiles={DEFAULT_PROFILE: Profile(tagger=str(folder))})) as engine:
+    target.install(calibration)
+    options = dataclasses.replace(target.options, min_confidence=least)
+    with Engine(target.settings) as engine:
         return list(engine.correct_many([item.source for item in items], options))
 
 

@@ -57,6 +57,11 @@ def read_clean_text(paths: Iterable[Path]) -> list[str]:
     return [text for line in lines if len(line) <= _MAX_CLEAN_CHARACTERS and (text := clean(line))]
 
 
+def data_names(has_ua_gec: bool, files: Iterable[Path | None]) -> list[str]:
+    """For a manifest."""
+    return ["UA-GEC 2"] * has_ua_gec + [file.name for file in files if file]
+
+
 def check_output(folder: Path) -> None:
     """Refuse before hours of work, not after."""
     if folder.exists() and any(folder.iterdir()):

@@ -90,12 +90,13 @@ def make_batches(examples: Sequence[Example], positions: int) -> Iterator[Batch]
 
 
 def _padded(examples: Sequence[Example]) -> Batch:
-    """Labels get a row for each token and one for the end, as the heads' logits have."""
-    rows = max(len(example["anchors"]) for example in examples) - 1
+    """A head's labels get a row for each token and one for the end, as its logits have."""
+    rows = max(len(example.get("anchors", ())) for example in examples) - 1
     batch = {}
     for name in {name for example in examples for name in example}:
         is_input = name.removeprefix(TEACHER) in ("ids", "types", "anchors", "mask")
-        width = max(len(example[name]) for example in examples) if is_input else rows
+        is_whole = is_input or name == "labels"
+        width = max(len(example[name]) for example in examples) if is_whole else rows
         filler = 0 if is_input or name == "inflection" else NO_LABEL
         batch[name] = np.full((len(examples), width), filler, dtype=np.int64)
         for row, example in zip(batch[name], examples, strict=True):

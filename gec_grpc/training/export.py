@@ -23,18 +23,26 @@ def export(network: TaggerNetwork, folder: Path, base: str, data: Sequence[str])
         for name, weight in network.heads.state_dict().items()
     }
     np.savez(folder / HEADS_FILE, **heads)
-    digest = hashlib.sha256((folder / ENCODER_FOLDER / "model.bin").read_bytes()).hexdigest()
-    version = f"uk-tagger-{digest[:8]}"
+    version = f"uk-tagger-{digest_of(folder / ENCODER_FOLDER)}"
     write_manifest(folder, Manifest(language="uk", version=version, base_model=base, data=(*data,)))
 
 
 @torch.no_grad()
 def export_encoder(network: TaggerNetwork, folder: Path) -> None:
-    (folder / ENCODER_FOLDER).mkdir(parents=True, exist_ok=True)
-    spec = _encoder_spec(network.cpu())
+    save_spec(_encoder_spec(network.cpu()), folder / ENCODER_FOLDER)
+
+
+def save_spec(spec: Any, folder: Path, quantization: str = "int8") -> None:
+    """This overwrites the tensors that `spec` was given."""
+    folder.mkdir(parents=True, exist_ok=True)
     spec.validate()
-    spec.optimize(quantization="int8")
-    spec.save(str(folder / ENCODER_FOLDER))
+    spec.optimize(quantization=quantization)
+    spec.save(str(folder))
+
+
+def digest_of(folder: Path) -> str:
+    with (folder / "model.bin").open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:8]
 
 
 def _encoder_spec(network: TaggerNetwork) -> Any:
@@ -58,10 +66,10 @@ def _encoder_spec(network: TaggerNetwork) -> Any:
     encoder.position_encodings.encodings = (
         embeddings.position_embeddings.weight[first:] + embeddings.token_type_embeddings.weight[0]
     )
-    _set(encoder.layernorm_embedding, [embeddings.LayerNorm])
+    set_weights(encoder.layernorm_embedding, [embeddings.LayerNorm])
     for target, layer in zip(encoder.layer, network.encoder.encoder.layer, strict=True):
         for path, modules in layer_parts(layer).items():
-            _set(index_spec(target, path), modules)
+            set_weights(index_spec(target, path), modules)
     spec = transformer_spec.TransformerEncoderModelSpec(encoder)
     spec.register_vocabulary([str(i) for i in range(network.entries.num_embeddings)])
     spec.config.unk_token = "0"
@@ -82,7 +90,7 @@ def layer_parts(layer: Any) -> dict[str, list[Any]]:
     }
 
 
-def _set(spec: Any, modules: Sequence[Any]) -> None:
+def set_weights(spec: Any, modules: Sequence[Any]) -> None:
     weight, bias = torch.cat([m.weight for m in modules]), torch.cat([m.bias for m in modules])
     if isinstance(modules[0], torch.nn.LayerNorm):
         spec.gamma, spec.beta = weight, bias

@@ -29,6 +29,8 @@ class Stage:
     # The batches of a chunk, which depend on its number alone.
     batches: Callable[[int], list[Batch]]
     rate: float
+    # Whether the weight of this name starts from nothing.
+    is_new: Callable[[str], bool] = lambda name: ".encoder." not in name
 
     def __getitem__(self, chunk: int) -> list[Batch]:
         return self.batches(chunk)
@@ -63,8 +65,8 @@ def train_stage(objective: nn.Module, stage: Stage, work: Path) -> None:
     device = best_device()
     weights = {name: w for name, w in objective.to(device).named_parameters() if w.requires_grad}
     groups = [
-        {"params": [w for name, w in weights.items() if (".encoder." in name) == is_pretrained]}
-        for is_pretrained in (True, False)
+        {"params": [w for name, w in weights.items() if stage.is_new(name) == is_new]}
+        for is_new in (False, True)
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     peaks = (stage.rate, max(2 * stage.rate, _NEW_WEIGHT_RATE))

@@ -1,7 +1,6 @@
 """Makes a trained encoder faster, by removing the feed-forward units that it misses least."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -15,26 +14,34 @@ from gec_grpc.training.network import TaggerNetwork
 _DAMPING = 1e-3
 
 
-@torch.no_grad()
 def narrow(network: TaggerNetwork, units: int, batches: Iterable[Batch]) -> None:
-    """The units that stay take over the work that the rest did on `batches`."""
-    if units > (present := network.encoder.config.intermediate_size):
-        raise ConfigError(f"cannot narrow {present} feed-forward units to {units}")
-    layers = network.encoder.encoder.layer
-    seen: dict[nn.Module, list[Tensor]] = {layer.intermediate: [] for layer in layers}
-
-    def record(module: nn.Module, _: Any, activations: Tensor) -> None:
-        seen[module].append(activations[batch["mask"] == 1])
-
-    hooks = [module.register_forward_hook(record) for module in seen]
-    for arrays in batches:
-        batch = on_device(arrays, network.features.device)
-        network(batch)
-    for hook, layer in zip(hooks, layers, strict=True):
-        hook.remove()
-        activations = torch.cat(seen.pop(layer.intermediate))
-        _remove_units(layer.intermediate.dense, layer.output.dense, activations, units)
+    parts = [(one.intermediate.dense, one.output.dense) for one in network.encoder.encoder.layer]
+    inputs = (on_device(batch, network.features.device) for batch in batches)
+    narrow_layers(parts, units, inputs, network)
     network.encoder.config.intermediate_size = units
+
+
+@torch.no_grad()
+def narrow_layers(
+    layers: Sequence[tuple[nn.Linear, nn.Linear]],
+    units: int,
+    batches: Iterable[dict[str, Tensor]],
+    run: Callable[[dict[str, Tensor]], object],
+) -> None:
+    """The units that stay take over the work that the rest did on `batches`."""
+    if units > (present := layers[0][0].out_features):
+        raise ConfigError(f"cannot narrow {present} feed-forward units to {units}")
+    seen: dict[nn.Module, list[Tensor]] = {outer: [] for _, outer in layers}
+
+    def record(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        seen[module].append(inputs[0][batch["mask"] == 1])
+
+    hooks = [module.register_forward_pre_hook(record) for module in seen]
+    for batch in batches:
+        run(batch)
+    for hook, (inner, outer) in zip(hooks, layers, strict=True):
+        hook.remove()
+        _remove_units(inner, outer, torch.cat(seen.pop(outer)), units)
 
 
 def _remove_units(inner: nn.Linear, outer: nn.Linear, activations: Tensor, units: int) -> None:

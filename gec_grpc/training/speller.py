@@ -8,30 +8,33 @@ from pathlib import Path
 import torch
 
 from gec_grpc.correctors.suggestions import WEIGHTS_FILE, describe_options
-from gec_grpc.languages.language import Language
+from gec_grpc.languages.language import Typos
+from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.text.alignment import align
 from gec_grpc.text.tokens import tokenize
 from gec_grpc.training.corpora import Pair
 from gec_grpc.training.fitting import minimise
 
 
-def _unlisted_words(pairs: Iterable[Pair], language: Language) -> Iterator[tuple[str, str]]:
+def _unlisted_words(
+    pairs: Iterable[Pair], typos: Typos, lexicon: Lexicon
+) -> Iterator[tuple[str, str]]:
     """Each unlisted lower-case word, and what its annotator made of it."""
     for pair in pairs:
         source, target = ([token.text for token in tokenize(text)] for text in pair)
         changes = [change for change in align(source, target) if change.start < change.end]
         fixes = {i: " ".join(c.tokens) for c in changes for i in range(c.start, c.end)}
         for index, word in enumerate(source):
-            if language.typos.is_checked(word) and not language.lexicon.is_spelled(word):
+            if typos.is_checked(word) and not lexicon.is_spelled(word):
                 yield word, fixes.get(index, word)
 
 
-def train_speller(pairs: Iterable[Pair], language: Language, folder: Path) -> None:
+def train_speller(pairs: Iterable[Pair], typos: Typos, lexicon: Lexicon, folder: Path) -> None:
     # Each word counts once, so that one writer's pet term does not outweigh the typos.
     outcomes: dict[str, Counter[str]] = {}
-    for word, fix in _unlisted_words(pairs, language):
+    for word, fix in _unlisted_words(pairs, typos, lexicon):
         outcomes.setdefault(word, Counter())[fix] += 1
-    cases = [describe_options(word, language.typos) for word in outcomes]
+    cases = [describe_options(word, typos) for word in outcomes]
     names = sorted({name for options in cases for _, features in options for name in features})
     width = max(map(len, cases))
     inputs = torch.zeros(len(cases), width, len(names))

@@ -15,19 +15,28 @@ from gec_grpc.training.noise import Noise
 from gec_grpc.training.treebank import Tree, with_errors
 from gec_grpc.training.variation import Variation
 
+# From the number of a chunk and its count of sentences to its examples.
+MakeExamples = Callable[[int, int, random.Random], list[Example]]
 # Sentences are made, sorted by length and batched a chunk at a time.
 _BATCHES_A_CHUNK = 12
 _POSITIONS_A_SENTENCE = 24
 # Errors are rare, and wrong forms and typos rarer, so training sees more than people make.
 _RATES = 1.5, 3.0
 # The first stage can take far more, since people's corrections then restore the odds.
-_DENSE_RATES = 2.5, 12.0
+DENSE_RATES = 2.5, 12.0
 # Shares of a chunk, beside its own sentences.
 _TREES = 0.03
 _REHEARSAL = 0.15
 # The share of a student's sentences that people's corrections supply: the only modern text.
 _MODERN = 0.5
 _SWAPPED_WORDS = (0.0, 0.0, 0.2, 0.5)
+# A GPU's large batches would leave people's corrections too few steps.
+MAX_GOLD_POSITIONS = 2_000
+
+
+def dropout_for(epochs: float) -> float:
+    """A single epoch has no time to overfit, and dropout would only slow it."""
+    return 0.1 if epochs > 1 else 0.0
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,7 @@ class Curriculum:
 
     def synthetic(self, sentences: int, positions: int, rate: float) -> Stage:
         """Clean text with errors. It has no gold sentence, lest the next stage find them known."""
-        noise = self._noise(_DENSE_RATES)
+        noise = self._noise(DENSE_RATES)
 
         def examples(_: int, size: int, rng: random.Random) -> list[Example]:
             return self._corrupted(size, noise, rng) + self._parsed(size, noise, rng)
@@ -87,18 +96,19 @@ class Curriculum:
         return [self.labeller.parsed(with_errors(tree, noise, rng)) for tree in trees]
 
     def _stage(
-        self,
-        name: str,
-        sentences: int,
-        positions: int,
-        rate: float,
-        examples: Callable[[int, int, random.Random], list[Example]],
+        self, name: str, sentences: int, positions: int, rate: float, examples: MakeExamples
     ) -> Stage:
-        size = max(_BATCHES_A_CHUNK * positions // _POSITIONS_A_SENTENCE, 1)
+        return chunked_stage(name, sentences, positions, rate, examples, self.seed)
 
-        def batches(chunk: int) -> list[Batch]:
-            rng = random.Random(f"{self.seed} {name} {chunk}")
-            made = list(make_batches(examples(chunk, size, rng), positions))
-            return rng.sample(made, len(made))
 
-        return Stage(name, math.ceil(sentences / size), batches, rate)
+def chunked_stage(
+    name: str, sentences: int, positions: int, rate: float, examples: MakeExamples, seed: int
+) -> Stage:
+    size = max(_BATCHES_A_CHUNK * positions // _POSITIONS_A_SENTENCE, 1)
+
+    def batches(chunk: int) -> list[Batch]:
+        rng = random.Random(f"{seed} {name} {chunk}")
+        made = list(make_batches(examples(chunk, size, rng), positions))
+        return rng.sample(made, len(made))
+
+    return Stage(name, math.ceil(sentences / size), batches, rate)

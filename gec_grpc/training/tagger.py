@@ -22,7 +22,7 @@ from gec_grpc.training.network import WEIGHTS_FILE, TaggerNetwork
 from gec_grpc.training.objectives import Distillation, Supervision
 from gec_grpc.training.pretrained import base_pieces, start_network
 from gec_grpc.training.restore import restore_network
-from gec_grpc.training.stages import Curriculum
+from gec_grpc.training.stages import MAX_GOLD_POSITIONS, Curriculum, dropout_for
 from gec_grpc.training.teachers import blended, teaching
 from gec_grpc.training.treebank import Tree
 from gec_grpc.training.variation import Variation
@@ -34,9 +34,6 @@ _VOCABULARY_SENTENCES = 200_000
 _MODERN_WORDS = 3_000_000
 # Narrowing watches the units at work on about this many.
 _NARROWING_SENTENCES = 3_000
-# A GPU's large batches would leave people's corrections too few steps.
-_MAX_GOLD_POSITIONS = 2_000
-_TEACHER_DROPOUT = 0.1
 # A model that was trained further does better when averaged with the one that it started from.
 _START_SHARE = 0.25
 # The start may lack these heads, and would then add only its random weights.
@@ -114,8 +111,7 @@ def start(recipe: Recipe, material: Material, work: Path) -> None:
     sizes = vocabularies.TEACHER if recipe.is_teacher else vocabularies.STUDENT
     pieces = base_pieces(recipe.base)
     spellings = vocabularies.build_vocabulary(seen, classes, sizes, pieces, lexicon, work)
-    # A single epoch has no time to overfit, and dropout would only slow it.
-    dropout = _TEACHER_DROPOUT if recipe.is_teacher and recipe.epochs > 1 else 0.0
+    dropout = dropout_for(recipe.epochs) if recipe.is_teacher else 0.0
     vocabulary = Vocabulary(work, lexicon)
     start_network(recipe.base, recipe.layers, dropout, vocabulary, spellings).save(work)
 
@@ -151,7 +147,7 @@ def train(recipe: Recipe, material: Material, work: Path) -> TaggerNetwork:
     elif material.clean:
         train_stage(Supervision(network), curriculum.synthetic(*pace), work)
     if recipe.epochs:
-        positions = min(recipe.batch_positions, _MAX_GOLD_POSITIONS)
+        positions = min(recipe.batch_positions, MAX_GOLD_POSITIONS)
         stage = curriculum.corrections(recipe.epochs, positions, recipe.learning_rate / 2)
         train_stage(Supervision(network), stage, work)
     if recipe.start:

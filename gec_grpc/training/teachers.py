@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from gec_grpc.backends.encoder import open_encoder
+from gec_grpc.backends.hardware import Hardware
 from gec_grpc.training.examples import TEACHER
 from gec_grpc.training.export import export_encoder
 from gec_grpc.training.loop import best_device
@@ -29,7 +30,7 @@ def _in_int8(teacher: TaggerNetwork, work: Path) -> Teach:
     """Twice as fast on a CPU. CTranslate2 shows only the last layer, so that gives the hints."""
     export_encoder(teacher, work)
     threads = torch.get_num_threads()
-    encoder, pool = open_encoder(work, threads), ThreadPoolExecutor(threads)
+    encoder, pool = open_encoder(work, Hardware("cpu", threads)), ThreadPoolExecutor(threads)
     # CTranslate2 shares torch's OpenMP, and has just cut it to one thread.
     torch.set_num_threads(threads)
 

@@ -26,7 +26,16 @@ def classify(old: str, new: str) -> str:
         return "uk.grammar.word"
     if re.sub("[ -]", "", old) == re.sub("[ -]", "", new):
         return "uk.hyphenation" if "-" in old + new else "uk.spelling.word_break"
+    if " " in old:
+        return _phrase_rule(old.split(), new.split())
     return _sound_rule(old, new) or _form_rule(old, new)
+
+
+def _phrase_rule(old: list[str], new: list[str]) -> str:
+    """Several words fall under the rule of the first change, unless one became another word."""
+    rules = [classify(a, b) for a, b in zip(old, new, strict=False) if a != b]
+    is_rewrite = len(old) != len(new) or not rules or "uk.grammar.word" in rules
+    return "uk.grammar.word" if is_rewrite else rules[0]
 
 
 def _sound_rule(old: str, new: str) -> str | None:

@@ -1,0 +1,73 @@
+"""`gec-grpc train seq2seq`, and the calibration of any decoder."""
+
+import shutil
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from gec_grpc.backends.repository import SHIPPED_MODELS
+from gec_grpc.config import Style
+from gec_grpc.decoding.manifest import read_decoder_manifest
+from gec_grpc.decoding.spans import PHRASES_FILE
+from gec_grpc.errors import ConfigError
+from gec_grpc.evaluation.corpus import read_m2
+from gec_grpc.evaluation.ua_gec import read_ua_gec, training_pairs
+from gec_grpc.languages.registry import DEFAULT_LANGUAGE, find_language
+from gec_grpc.training.chooser import calibrate_decoder
+from gec_grpc.training.corpora import (
+    Pair,
+    data_names,
+    read_clean_text,
+    read_corrections,
+    usable_pairs,
+)
+from gec_grpc.training.seq2seq.conversion import convert
+from gec_grpc.training.seq2seq.recipe import Material, Recipe, train
+
+# UA-GEC's, by style.
+_LAYERS: dict[Style, str] = {"minimal": "gec-only", "fluent": "gec-fluency"}
+
+
+def train_decoder(arguments: Namespace) -> None:
+    language, output = find_language(arguments.language), arguments.output
+    is_ua_gec = not (arguments.parallel or arguments.m2)
+    if is_ua_gec and language is not DEFAULT_LANGUAGE:
+        raise ConfigError(f"for {language.code!r}, name the corrections with --parallel or --m2")
+    tagger = _tagger(arguments, language.code)
+    unit = arguments.unit or ("span" if tagger.exists() else "sentence")
+    if unit == "span" and not tagger.exists():
+        raise ConfigError(f"spans need a tagger to highlight them, and {tagger} is missing")
+    gold: dict[Style, list[Pair]] = {"minimal": read_corrections(arguments.parallel, arguments.m2)}
+    if arguments.fluent_parallel:
+        gold["fluent"] = read_corrections(arguments.fluent_parallel, None)
+    elif is_ua_gec:
+        gold["fluent"] = usable_pairs(training_pairs(_LAYERS["fluent"]))
+    unique = {style: list(dict.fromkeys(pairs)) for style, pairs in gold.items()}
+    material = Material(unique, read_clean_text(arguments.clean_text), language)
+    given: dict[str, Any] = {name: getattr(arguments, name) for name in Recipe.__dataclass_fields__}
+    given |= {"unit": unit, "tagger": tagger}
+    recipe = Recipe(**given)
+    work = arguments.checkpoints.expanduser() / recipe.name(material)
+    print(f"Checkpoints go to {work}", flush=True)
+    checkpoint = train(recipe, material, work)
+    shutil.copyfile(work / PHRASES_FILE, output / PHRASES_FILE)
+    files = [*(arguments.parallel or ()), arguments.m2, *(arguments.fluent_parallel or ())]
+    names = data_names(is_ua_gec, [*files, *arguments.clean_text])
+    gaps = convert(checkpoint, output, language.code, recipe.base, names)
+    print(f"Wrote {output}, which matches Transformers: {gaps}", flush=True)
+    if tagger.exists():
+        calibrate(arguments)
+
+
+def calibrate(arguments: Namespace) -> None:
+    manifest = read_decoder_manifest(arguments.output)
+    tagger = _tagger(arguments, manifest.language)
+    for style in manifest.framing.prompts:
+        m2 = (style == "fluent" and arguments.fluent_validation) or arguments.validation
+        items = read_m2(m2) if m2 else read_ua_gec("validation", _LAYERS[style])
+        scores = calibrate_decoder(arguments.output, tagger, style, items).scores
+        print(f"Calibrated the {style} style of {manifest.version}: {scores}", flush=True)
+
+
+def _tagger(arguments: Namespace, language: str) -> Path:
+    return Path(arguments.tagger or SHIPPED_MODELS / f"{language}-tagger")

@@ -1,0 +1,1 @@
+"""English, as far as a decoder needs it."""
