@@ -39,6 +39,6 @@ def flan(tmp_path_factory):
     """Real weights in mT5's architecture, from Hugging Face."""
     pytest.importorskip("torch", reason="needs the train extra")
     folder = tmp_path_factory.mktemp("flan")
-    flags = ["--language", "en", "--prompt", "Fix grammar:", "--output", str(folder)]
+    flags = ["--prompt", "Fix grammar:", "--output", str(folder)]
     assert main(["model", "import", "google/flan-t5-small", *flags]) == 0
     return folder

@@ -19,6 +19,7 @@ from gec_grpc.decoding.codec import Codec
 from gec_grpc.decoding.manifest import read_decoder_manifest
 from gec_grpc.engine import Engine
 from gec_grpc.errors import ConfigError
+lazy from gec_grpc.training.seq2seq.checkpoints import Checkpoint, open_checkpoint
 lazy from tests import checkpoints
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
@@ -69,7 +70,7 @@ def engine_on(model, stages=("decoder",), **more):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_an_imported_model_matches_transformers(folder, originals, family, capsys):
-    assert run(folder, f"model import {family} --prompt Брат") == 0
+    assert run(folder, f"model import {family} --language uk --prompt Брат") == 0
     assert float(re.search(r"at most (\S+) off", capsys.readouterr().out)[1]) < 1e-4
 
     tokenizer, network = originals[family]
@@ -91,6 +92,16 @@ def test_an_imported_model_matches_transformers(folder, originals, family, capsy
     # Whatever a random model writes, the text survives it.
     with engine_on(folder / f"{family}-gec") as engine:
         assert engine.correct(RIGHT).corrected_text == RIGHT
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_adding_markers_keeps_what_a_model_knew(folder, originals, family, tmp_path):
+    checkpoint, ids = open_checkpoint(str(folder / family), "uk", {}), torch.tensor([[5, 6, 7]])
+    checkpoint.add_pieces({"<new>": ","})
+    checkpoint.save(tmp_path)
+    networks = originals[family][1], Checkpoint.load(tmp_path).network
+    before, after = (network(ids, decoder_input_ids=ids).logits for network in networks)
+    assert torch.allclose(before, after[..., :-1], atol=1e-4)
 
 
 @pytest.mark.parametrize("family", [*FAMILIES, "encoder"])

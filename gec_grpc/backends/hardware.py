@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import logging
 import os
 import sys
 from collections.abc import Callable, Collection, Sequence
@@ -16,6 +17,7 @@ from gec_grpc.errors import ConfigError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _CUBLAS = "libcublas.so.12"
+_NO_CUBLAS = "cuBLAS 12 is missing; in the project's folder, run: pip install '.[gpu]'"
 
 
 class Hardware(NamedTuple):
@@ -49,10 +51,14 @@ def choose_hardware(device: str, threads: int, index: int = 0) -> Hardware:
     """`device` is "cpu", "cuda" or "auto". Only "auto" falls back to the CPU."""
     if device == "cpu":
         return Hardware("cpu", threads)
-    if not (obstacle := _gpu_obstacle(index)):
+    has_gpu = ctranslate2.get_cuda_device_count() > index
+    if has_gpu and _load_cublas():
         return Hardware("cuda", min(threads, 2), index)
+    obstacle = _NO_CUBLAS if has_gpu else "there is no GPU"
     if device == "cuda":
         raise ConfigError(f"the device is set to cuda, but {obstacle}")
+    if has_gpu:
+        logging.getLogger("gec_grpc").warning("the GPU is not used: %s", obstacle)
     return Hardware("cpu", threads)
 
 
@@ -89,16 +95,14 @@ def _is_out_of_memory(error: Exception) -> bool:
     return isinstance(error, MemoryError) or any(sign in str(error) for sign in signs)
 
 
-def _gpu_obstacle(index: int) -> str:
-    if ctranslate2.get_cuda_device_count() <= index:
-        return "there is no GPU"
+def _load_cublas() -> bool:
     # CTranslate2 asks for it by name, and the loader does not look where pip puts it.
     installed = (Path(folder, "nvidia", "cublas", "lib", _CUBLAS) for folder in sys.path)
     try:
         ctypes.CDLL(str(next(filter(Path.exists, installed), _CUBLAS)))
     except OSError:
-        return "cuBLAS 12 is missing; in the project's folder, run: pip install '.[gpu]'"
-    return ""
+        return False
+    return True
 
 
 def _prefer_avx512() -> None:

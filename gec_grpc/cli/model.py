@@ -11,8 +11,8 @@ from gec_grpc.tagging.manifest import MANIFEST_FILE
 
 # Only an import needs torch.
 lazy from gec_grpc.training.corpora import check_output
-lazy from gec_grpc.training.seq2seq.checkpoints import open_checkpoint
-lazy from gec_grpc.training.seq2seq.conversion import convert
+lazy from gec_grpc.training.seq2seq.checkpoints import best_language, open_checkpoint
+lazy from gec_grpc.training.seq2seq.conversion import SAMPLES, convert
 
 
 def run(arguments: Namespace) -> int:
@@ -26,13 +26,15 @@ def run(arguments: Namespace) -> int:
 
 
 def _import(arguments: Namespace) -> None:
-    code, name = find_language(arguments.language).code, arguments.checkpoint
+    name = arguments.checkpoint
+    code = find_language(arguments.language or best_language(name, SAMPLES)).code
     output: Path = arguments.output or Path(Path(name).resolve().name + "-gec")
     prompts: dict[Style, str] = {"minimal": arguments.prompt}
     if arguments.fluent_prompt is not None:
         prompts["fluent"] = arguments.fluent_prompt
+    checkpoint = open_checkpoint(name, code, prompts)
     check_output(output)
-    gaps = convert(open_checkpoint(name, code, prompts), output, code, name)
+    gaps = convert(checkpoint, output, code, name)
     print(f"It matches Transformers: {gaps}")
     _describe(output)
 

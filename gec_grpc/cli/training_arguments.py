@@ -7,6 +7,7 @@ from pathlib import Path
 
 CACHE = Path("~/.cache/gec-grpc")
 _MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_PROMPT = "goes before each input"
 _DEFAULT = "default: %(default)s"
 
 
@@ -103,13 +104,9 @@ def add_model(parser: ArgumentParser) -> None:
     add = importing.add_argument
     add("checkpoint", metavar="NAME_OR_FOLDER")
     add("--output", type=Path, metavar="FOLDER", help="default: its name, with -gec after it")
-    _add_framing(importing)
+    add("--language", help="default: uk, or en if it cannot spell Ukrainian")
+    add("--prompt", default="", metavar="TEXT", help=_PROMPT)
     add("--fluent-prompt", metavar="TEXT", help="the prefix that asks it for better wording")
-
-
-def _add_framing(parser: ArgumentParser) -> None:
-    parser.add_argument("--language", default="uk", help=_DEFAULT)
-    parser.add_argument("--prompt", default="", metavar="TEXT", help="goes before each input")
 
 
 def _add_network(parser: ArgumentParser) -> None:
@@ -125,7 +122,8 @@ def _add_decoder(parser: ArgumentParser) -> None:
     add, positive = parser.add_argument, _number(int, 1)
     add("--base", required=True, help="an encoder-decoder or a RoBERTa encoder: a name or a folder")
     add("--unit", choices=("span", "sentence"), help="default: span, if there is a tagger")
-    _add_framing(parser)
+    add("--language", default="uk", help=_DEFAULT)
+    add("--prompt", default="", metavar="TEXT", help=_PROMPT)
     add("--fluent-parallel", nargs=2, type=Path, metavar=("SOURCE", "TARGET"), help="rewordings")
     add("--epochs", type=_number(float, 0), default=1, help=f"on people's corrections; {_DEFAULT}")
     add("--decoder-layers", type=positive, help="for an encoder; default: 1")

@@ -8,8 +8,9 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
+import ctranslate2
+
 import gec_grpc
-from gec_grpc.backends.hardware import choose_hardware
 from gec_grpc.backends.repository import weights_of
 from gec_grpc.cli.training_arguments import CACHE
 from gec_grpc.errors import ConfigError
@@ -36,7 +37,11 @@ def run(arguments: Namespace) -> NoReturn:
     names = sorted({version.parent.name for version in versions if weights_of(version).exists()})
     if not names:
         raise ConfigError(f"{repository} holds no models; name a folder with --repository")
-    device = choose_hardware(arguments.device, 1).device
+    has_gpu = ctranslate2.get_cuda_device_count() > 0
+    if arguments.device == "cuda" and not has_gpu:
+        raise ConfigError("the device is set to cuda, but there is no GPU")
+    device = "cuda" if has_gpu and arguments.device != "cpu" else "cpu"
+    print(f"Serving {', '.join(names)} on {device}", file=sys.stderr, flush=True)
     python = _find_python(arguments.python)
     home = _install(python, device)
     host, triton = arguments.host, home / _TRITON

@@ -69,7 +69,7 @@ class Decoder:
             prompt = Prompt(source, start, self.beam, limit, draft)
             questions.append(Question(subject, (0, len(passage.tokens)), prompt))
         metrics.DECODER_SENTENCES.labels("decoded" if questions else "passed").inc()
-        return [question for question in questions if self._fits(question)]
+        return [question for question in questions if self._is_readable(question)]
 
     def answer(self, questions: Sequence[Question]) -> None:
         outputs = self.backend.decode([question.prompt for question in questions])
@@ -85,11 +85,15 @@ class Decoder:
         draft.take(p for p in weighed if p.confidence >= self.chooser.threshold(p))
         return draft.text()
 
-    def _fits(self, question: Question) -> bool:
-        source, start, _, limit, _ = question.prompt
-        if fits := max(len(source), len(start) + limit + 1) <= self.codec.framing.max_pieces:
-            return fits
-        _skip(question, "too long for the decoder")
+    def _is_readable(self, question: Question) -> bool:
+        (source, start, _, limit, _), framing = question.prompt, self.codec.framing
+        words = [token.text for token in question.subject.passage.tokens if token.text.isalpha()]
+        if max(len(source), len(start) + limit + 1) > framing.max_pieces:
+            _skip(question, "too long for the decoder")
+        elif 2 * sum(map(self.codec.can_spell, words)) < len(words):
+            _skip(question, "the decoder's vocabulary lacks most of its words")
+        else:
+            return True
         return False
 
     def _chances(self, question: Question, outputs: Sequence[Decoded]) -> dict[Replacement, float]:

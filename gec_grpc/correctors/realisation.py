@@ -8,12 +8,10 @@ from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
 from gec_grpc.text.edits import Replacement
 from gec_grpc.text.sentences import Passage
-from gec_grpc.text.tokens import CLOSING_MARKS, Token, is_word, pairs_at
+from gec_grpc.text.tokens import CLOSING_MARKS, DASHES, MARKS, Token, is_word, pairs_at
 
 # Emoji, bullets and markup are noise to the model.
 _PUNCTUATION = frozenset(".,:;!?…—–-()[]\"'«»“”„’/%№")
-_DASHES = frozenset({"—", "–", "-", "--"})
-MARKS = CLOSING_MARKS - {")"} | _DASHES
 # A leading hyphen marks a list item, unless the author's words follow (a full stop after a short
 # word may be an abbreviation's), or a whole sentence follows with no space.
 _DIALOGUE = regex.compile(
@@ -73,7 +71,7 @@ def _realize_word(
     if not new:
         return _drop_doubled(tokens, index)
     # List items, and the author's words after direct speech, keep their small letter.
-    after_dash = index > 0 and tokens[index - 1].text in _DASHES
+    after_dash = index > 0 and tokens[index - 1].text in DASHES
     if tag == "capitalize" and after_dash and lexicon.is_spelled(token.text):
         return None
     if new.lower() != token.text.lower() and not all(map(lexicon.is_spelled, new.split())):
@@ -104,13 +102,13 @@ def _change_mark(new: str, text: str, tokens: Sequence[Token], index: int) -> Re
         return (start, end, dash) if new == "—" and _DIALOGUE.match(text, end) else None
     if index == len(tokens) - 1:
         return (start, end, new) if new in ("?", ".") and old in ".?" else None
-    if old in _DASHES and not spaced_before and is_word(tokens[index - 1].text):
+    if old in DASHES and not spaced_before and is_word(tokens[index - 1].text):
         is_hanging = len(tokens[index + 1].text) <= 3 and tokens[index - 1].text[-1] in "оі"
         if not spaced_after or is_hanging:
             return None  # a range, a compound, or the first half of one: "аудіо- та відео"
-    if new not in _DASHES and spaced_before:
+    if new not in DASHES and spaced_before:
         start = tokens[index - 1].end
-    before = " " if new in _DASHES and not spaced_before else ""
+    before = " " if new in DASHES and not spaced_before else ""
     after = (
         " "
         if not spaced_after and tokens[index + 1].text[0] not in CLOSING_MARKS | set('»"”')

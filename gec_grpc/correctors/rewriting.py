@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from rapidfuzz.distance import Indel
 
 from gec_grpc.correctors.reader import visible_tokens
-from gec_grpc.correctors.realisation import MARKS, realize_tag
-from gec_grpc.decoding.spans import rewrites, spaced
+from gec_grpc.correctors.realisation import realize_tag
+from gec_grpc.decoding.spans import is_editable, rewrites, spaced
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
 from gec_grpc.text.alignment import Change
@@ -53,7 +53,7 @@ def find_edits(
 def _realize(passage: Passage, change: Change, lexicon: Lexicon) -> Replacement | None:
     start, end, new = change
     old = [token.text for token in passage.tokens[start:end]]
-    if not all(is_word(token) or token in MARKS for token in (*old, *new)):
+    if not all(map(is_editable, (*old, *new))):
         return None
     old_words, new_words = ([*filter(is_word, tokens)] for tokens in (old, new))
     gained = len(new_words) - len(old_words)

@@ -18,7 +18,7 @@ OPEN, CLOSE = "<span>", "</span>"
 SAME = "<same>"
 FLUENT = "<fluent>"
 # A span is shown with this many tokens on each side.
-_CONTEXT = 10
+_CONTEXT = 8
 
 
 class Codec:

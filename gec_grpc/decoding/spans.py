@@ -7,12 +7,17 @@ from itertools import groupby
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.text.alignment import Change, align
 from gec_grpc.text.sentences import Passage
-from gec_grpc.text.tokens import CLOSING_MARKS, Span, is_word
+from gec_grpc.text.tokens import CLOSING_MARKS, MARKS, Span, is_word
 
 # A decoder's list of the phrases that people often reword, in lemmas.
 PHRASES_FILE = "phrases.txt"
 MAX_PHRASE_WORDS = 3
 _MAX_SPAN_TOKENS = 4
+
+
+def is_editable(token: str) -> bool:
+    """Quotes, brackets, symbols and protected text are the writer's own."""
+    return is_word(token) or token in MARKS
 
 
 def highlights(passage: Passage, concerns: Iterable[Span]) -> list[Span]:
@@ -27,6 +32,8 @@ def highlights(passage: Passage, concerns: Iterable[Span]) -> list[Span]:
     }
     spans: list[Span] = []
     for first, last in sorted(ranges):
+        if not all(map(is_editable, passage.words[first:last])):
+            continue
         start, end = spans[-1] if spans else (0, -1)
         is_phrase = start < end == first < last <= start + _MAX_SPAN_TOKENS and all(
             is_word(token.text) for token in tokens[start:last]

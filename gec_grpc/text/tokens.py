@@ -9,6 +9,9 @@ Span = tuple[int, int]
 
 # Marks that take no space before them.
 CLOSING_MARKS = frozenset(",.:;!?…)")
+DASHES = frozenset({"—", "–", "-", "--"})
+# Those that a model may add, drop or change.
+MARKS = CLOSING_MARKS - {")"} | DASHES
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|\w+(?:['-]\w+)*|\.{2,}|-{2,}|\S")
 
 

@@ -1,7 +1,7 @@
 """Hugging Face checkpoints, and what each family needs around its input."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 import torch
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers
+from torch import nn
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.convert_slow_tokenizer import SentencePieceExtractor
 
@@ -53,6 +54,25 @@ class Checkpoint:
         """The decoder's first input."""
         return self.pieces[int(self.network.config.decoder_start_token_id)]
 
+    @torch.no_grad()
+    def add_pieces(self, likes: Mapping[str, str]) -> None:
+        """Each new piece starts with the vectors of a like one."""
+        network, known = self.network, self.ids
+        rows = [known.get(like, known[self.framing.unknown]) for like in likes.values()]
+        self.tokenizer.add_special_tokens(list(likes))
+        self.pieces += likes
+        is_pair = network.config.model_type == "encoder-decoder"
+        for side in (network.encoder, network.decoder) if is_pair else [network]:
+            head = side.get_output_embeddings()
+            is_apart = head and head.weight is not side.get_input_embeddings().weight
+            own = head.weight.clone() if is_apart else None
+            side.resize_token_embeddings(len(self.pieces), mean_resizing=False)
+            table = side.get_input_embeddings().weight
+            table[-len(rows) :] = table[rows]
+            if own is not None:
+                # Resizing ties mT5's own output layer to its embeddings, which ruins it.
+                side.get_output_embeddings().weight = nn.Parameter(torch.cat((own, own[rows])))
+
     def save(self, folder: Path) -> None:
         self.network.save_pretrained(folder)
         self.tokenizer.save(str(folder / TOKENIZER_FILE))
@@ -84,6 +104,18 @@ def is_encoder(name: str) -> bool:
     if kind not in (*_FAMILIES, *_ENCODERS) or any(s.model_type not in _ENCODERS for s in sides):
         raise ConfigError(f"{name} is a {kind} model, not T5, mT5, M2M100, mBART or RoBERTa")
     return kind in _ENCODERS
+
+
+def best_language(name: str, samples: Mapping[str, Sequence[str]]) -> str:
+    """The first of the languages whose samples its tokeniser can spell the best."""
+    is_encoder(name)
+    tokenizer = AutoTokenizer.from_pretrained(name)
+
+    def unspelled(code: str) -> int:
+        words = " ".join(samples[code]).split()
+        return sum(tokenizer.unk_token_id in tokenizer.encode(word) for word in words)
+
+    return min(samples, key=unspelled)
 
 
 def open_checkpoint(name: str, language: str, prompts: Mapping[Style, str]) -> Checkpoint:

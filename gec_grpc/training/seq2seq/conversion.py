@@ -28,7 +28,7 @@ _LOADERS = {
     "mbart": converters.MBartLoader,
     "bart": converters.BartLoader,
 }
-_SAMPLES = {
+SAMPLES = {
     "uk": ("Я думаю що він прийде завтра.", "Вона живе в Львові вже п'ять років, і не шкодує!"),
     "en": ("She go to school every days.", "I think that he will come tomorrow, don't you?"),
 }
@@ -56,7 +56,7 @@ def convert(
     checkpoint.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
     codec = Codec(folder, checkpoint.framing)
     start = [*checkpoint.framing.target_start]
-    pairs = [(codec.sentence(s, "minimal"), start + codec.pieces(s)) for s in _SAMPLES[language]]
+    pairs = [(codec.sentence(s, "minimal"), start + codec.pieces(s)) for s in SAMPLES[language]]
     expected = np.concatenate([_log_probabilities(checkpoint, *pair) for pair in pairs])
 
     def gaps(model: Path, quantization: str) -> Any:

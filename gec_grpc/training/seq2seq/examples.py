@@ -19,13 +19,13 @@ from gec_grpc.decoding.codec import SAME, Codec
 from gec_grpc.decoding.spans import (
     find_phrases,
     highlights,
+    is_editable,
     lemma_phrases,
     merged,
     rewrites,
     spaced,
 )
 from gec_grpc.languages.language import Language
-from gec_grpc.tagging.tags import QUOTES
 from gec_grpc.tagging.vocabulary import Vocabulary
 from gec_grpc.text.alignment import Change
 from gec_grpc.text.sentences import Passage
@@ -119,7 +119,7 @@ class ExampleMaker:
             met = [change for change in changes if _meets(change, span)]
             edges = (*span, *(edge for change in met for edge in change[:2]))
             start, end, new = merged(words, met, (min(edges), max(edges)))
-            if max(end - start, len(new)) <= _MAX_SPAN_TOKENS and QUOTES.isdisjoint(new):
+            if max(end - start, len(new)) <= _MAX_SPAN_TOKENS and all(map(is_editable, new)):
                 yield self._example(
                     self.codec.highlighted(passage, (start, end), style),
                     self.codec.pieces(spaced(new)) if met else [SAME],

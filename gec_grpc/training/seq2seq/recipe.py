@@ -148,7 +148,7 @@ def _start(recipe: Recipe, material: Material, work: Path, is_warm_start: bool) 
             raise ConfigError(f"{recipe.base} has a decoder already, so its shape is fixed")
         checkpoint = open_checkpoint(recipe.base, material.language.code, prompts)
         checkpoint.framing = structs.replace(checkpoint.framing, unit=recipe.unit)
-        _add_markers(checkpoint)
+        checkpoint.add_pieces(_MARKERS)
         return checkpoint
 
     checkpoint = _from_encoder(recipe, _sample_texts(material), prompts)
@@ -193,17 +193,3 @@ def _from_encoder(recipe: Recipe, texts: Iterable[str], prompts: dict[Style, str
         max_pieces=network.config.max_position_embeddings,
     )
     return Checkpoint(network, tokenizer, pieces, framing)
-
-
-@torch.no_grad()
-def _add_markers(checkpoint: Checkpoint) -> None:
-    network, pieces = checkpoint.network, checkpoint.pieces
-    checkpoint.tokenizer.add_special_tokens(list(_MARKERS))
-    known = checkpoint.ids
-    rows = [known.get(like, known[checkpoint.framing.unknown]) for like in _MARKERS.values()]
-    pieces += _MARKERS
-    is_pair = network.config.model_type == "encoder-decoder"
-    for side in (network.encoder, network.decoder) if is_pair else [network]:
-        side.resize_token_embeddings(len(pieces), mean_resizing=False)
-        for table in filter(None, (side.get_input_embeddings(), side.get_output_embeddings())):
-            table.weight[-len(rows) :] = table.weight[rows]
