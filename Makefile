@@ -1,4 +1,4 @@
-.PHONY: test lint proto benchmark
+.PHONY: test lint proto benchmark gpu
 
 test:
 	python -m pytest
@@ -15,3 +15,8 @@ proto:
 
 benchmark:
 	python -m loadtests.benchmark
+
+# Both skip where there is no GPU.
+gpu:
+	python -m pytest tests/test_gpu.py
+	python -m loadtests.decoders

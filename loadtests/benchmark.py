@@ -12,16 +12,19 @@ import statistics
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from ua_gec import Corpus
 
+from gec_grpc.api import DEFAULT_OPTIONS, Options
 from gec_grpc.backends.repository import SHIPPED_MODELS
 from gec_grpc.client import AsyncClient, Client
 from gec_grpc.correctors.suggestions import Suggester
 from gec_grpc.engine import Engine
 from gec_grpc.languages.uk.language import UKRAINIAN
 from tests.gateway import COMMAND, run_gateway
+from tests.triton import run_triton
 
 RUN = 3_000
 LONE = 500
@@ -67,10 +70,11 @@ def documents(sentences):
     return ["\n\n".join(sentences[i : i + 1_000]) for i in range(0, len(sentences), 1_000)]
 
 
-def stream(client, texts):
-    for _, answer in client.correct_stream(texts):
+def stream(client, texts, options=DEFAULT_OPTIONS):
+    for _, answer in client.correct_stream(texts, options):
         if isinstance(answer, Exception):
             raise answer
+        assert not any("unavailable" in part.reason for part in answer.skipped)
 
 
 async def unary_calls(address, sentences):
@@ -108,6 +112,26 @@ def time_gateway(pool, shared):
         )
         hits = gateway.metric("gec_sentences_total", cache="hit")
         report("cache hits", 100 * hits / gateway.metric("gec_sentences_total"), "%")
+
+
+def time_profile(name, address, pool, shared):
+    """In a gateway of its own, with its models in the process or on Triton."""
+    options, label = Options(profile=name), f"{name}{' on Triton' * bool(address)}"
+    with run_gateway(GEC_TRITON=address) as gateway, Client(gateway.address) as client:
+        stream(client, pool[:WARM_UP], options)
+        latency(
+            f"{label}, a lone sentence", pool[WARM_UP:], partial(client.correct, options=options)
+        )
+        rate(f"{label}, stream", shared, lambda texts: stream(client, texts, options))
+
+
+def time_profiles(pool, shared):
+    others = pool.take(WARM_UP + LONE)
+    for name in ("thorough", "fluency"):
+        time_profile(name, "", others, shared)
+    with tempfile.TemporaryDirectory() as folder, run_triton(Path(folder)) as triton:
+        for name in ("fast", "fluency"):
+            time_profile(name, triton.address, others, shared)
 
 
 def time_library(pool, shared):
@@ -156,12 +180,13 @@ def main():
     parser.add_argument("--java", default="java")
     arguments = parser.parse_args()
     pool = Sentences()
-    # Each of the three processes that get these sees them once.
+    # Each process that gets these sees them once.
     shared = pool.take(RUN)
     time_gateway(pool, shared)
     time_library(pool, shared)
     time_suggestions(pool)
     time_command(pool)
+    time_profiles(pool, shared)
     if arguments.languagetool:
         time_languagetool(arguments.java, arguments.languagetool, pool.take(RUN), shared)
 

@@ -18,7 +18,7 @@ with subprocess.Popen(serve, stderr=subprocess.PIPE, text=True) as server:
     try:
         found = (re.search(r"serving on (\S+),", line) for line in server.stderr)
         address = next(filter(None, found))[1]
-        for flags in ([], ["--server", address]):
+        for flags in ([], ["--server", address], ["--profile", "thorough"]):
             output = subprocess.check_output([command, "correct", "--text", TEXT, *flags])
             assert output.decode() == FIXED, output.decode()
     finally:

@@ -88,4 +88,5 @@ def test_errors_are_one_line(correct, tmp_path):
 
 def test_model_list(capsys, engine):
     assert main(["model", "list"]) == 0
-    assert capsys.readouterr().out.startswith(engine.info().models[0].version)
+    listed = {line.split()[0] for line in capsys.readouterr().out.splitlines()}
+    assert listed == {model.version for model in engine.info().models}

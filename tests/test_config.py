@@ -22,7 +22,7 @@ def test_flags_beat_variables_which_beat_the_file(tmp_path):
         ("prot = 1", {}, "prot"),
         ("", {"GEC_PROT": "1"}, "GEC_PROT"),
         ("", {"GEC_PORT": "many"}, "port"),
-        ('[profiles.x]\nstages = ["decoder"]', {}, "decoder"),
+        ('[profiles.x]\nstages = ["oracle"]', {}, "oracle"),
     ],
 )
 def test_a_bad_setting_is_named(tmp_path, content, variables, cause):

@@ -26,14 +26,14 @@ def test_a_model_meant_for_a_gpu_does_not_start_without_one(command, monkeypatch
     assert "there is no GPU" in result.stderr
 
 
-@given(st.lists(st.integers(1, 50)), st.integers(50, 400))
-def test_a_batch_that_runs_out_of_memory_is_split(sizes, memory):
+@given(st.lists(st.integers(1, 50)), st.integers(50, 400), st.floats(0, 1))
+def test_a_batch_that_runs_out_of_memory_is_split(sizes, memory, evenness):
     def run(batch):
         if len(batch) * max(batch) > memory:
             raise RuntimeError("CUDA failed with error out of memory")
         return [-size for size in batch]
 
-    assert in_batches(run, sizes, sizes, 10_000) == [-size for size in sizes]
+    assert in_batches(run, sizes, sizes, 10_000, evenness) == [-size for size in sizes]
 
 
 @pytest.mark.parametrize(("message", "calls"), [("out of memory", 3), ("no such kernel", 1)])

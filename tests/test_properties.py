@@ -75,11 +75,13 @@ def rebuild(text, unit, edits, start=0, end=None):
 
 
 @settings(max_examples=500)
-@given(TEXTS | st.text(), st.sampled_from([None, 0.02]))
-def test_edits_rebuild_the_text_in_every_unit(client, text, min_confidence):
+@given(TEXTS | st.text(), st.sampled_from([None, 0.02]), st.sampled_from(["fast", "fluency"]))
+def test_edits_rebuild_the_text_in_every_unit(client, text, min_confidence, profile):
     results = set()
     for unit in OffsetUnit:
-        options = Options(offset_unit=unit, n_best=4, min_confidence=min_confidence)
+        options = Options(
+            profile=profile, offset_unit=unit, n_best=4, min_confidence=min_confidence
+        )
         answer = client.correct(text, options)
         results.add(answer.corrected_text)
         assert rebuild(text, unit, answer.edits) == answer.corrected_text
@@ -102,7 +104,9 @@ def test_edits_rebuild_the_text_in_every_unit(client, text, min_confidence):
 def test_protected_spans_and_line_breaks_survive(engine, text, data):
     offsets = st.integers(0, len(text))
     spans = data.draw(st.lists(st.tuples(offsets, offsets).map(sorted).map(tuple), max_size=3))
-    answer = engine.correct(text, Options(protected_spans=spans, min_confidence=0.02))
+    answer = engine.correct(
+        text, Options(profile="fluency", protected_spans=spans, min_confidence=0.02)
+    )
     for edit in answer.edits:
         assert not any(edit.start < end and start < edit.end for start, end in spans if start < end)
     for kept in "\n\r🎉":

@@ -35,6 +35,7 @@ def edits_of(source, output):
         # What its vocabulary lacks.
         ("Це наш ґанок що впав.", "Це наш ранок що впав.", None),
         ("Це №5 у списку.", "Це No5 у списку.", None),
+        ("Він уже 5й раз тут.", "Він уже 5 раз тут.", None),
         # Truncation, completion, and an answer in place of a correction.
         ("Він прийшов, але пізно.", "Він прийшов.", None),
         ("Він прийшов дуже пізно", "Він прийшов дуже", None),
@@ -72,7 +73,7 @@ def test_no_output_loses_a_symbol_or_an_unspellable_word(source, output, space):
     assert all(corrected.count(kept) >= text.count(kept) for kept in ("ґанок", "🙂", "("))
 
 
-def test_neighbouring_words_share_a_highlight_but_marks_and_gaps_do_not():
+def test_neighbouring_words_share_a_highlight_and_marks_and_gaps_get_none():
     passage = Passage("Ми бачимо нова книга, яка лежить")
-    concerns = [(10, 14), (15, 20), (20, 21), (2, 2)]
-    assert highlights(passage, concerns) == [(1, 1), (2, 4), (4, 5)]
+    concerns = [(10, 14), (15, 20), (20, 21), (2, 2), (14, 14), (26, 32)]
+    assert highlights(passage, concerns) == [(2, 4), (6, 7)]

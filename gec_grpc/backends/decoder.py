@@ -21,6 +21,8 @@ class CTranslate2Decoder:
         end = json.loads((model / "config.json").read_bytes())["eos_token"]
         self.searcher = Searcher(ctranslate2.Translator(str(model), **hardware.options(model)), end)
         self._budget = hardware.batch_pieces
+        # Padding costs a CPU as much as text does.
+        self._evenness = 0.75 if hardware.device == "cpu" else 0
 
     def decode(self, batch: Sequence[Prompt]) -> list[list[Decoded]]:
         def kind(index: int) -> tuple[int, bool]:
@@ -30,7 +32,9 @@ class CTranslate2Decoder:
         for _, group in groupby(sorted(range(len(batch)), key=kind), kind):
             prompts = {index: batch[index] for index in group}
             sizes = [len(prompt.source) for prompt in prompts.values()]
-            found = in_batches(self._decode, [*prompts.values()], sizes, self._budget)
+            found = in_batches(
+                self._decode, [*prompts.values()], sizes, self._budget, self._evenness
+            )
             results.update(zip(prompts, found, strict=True))
         return [results[index] for index in range(len(batch))]
 

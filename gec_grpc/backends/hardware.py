@@ -74,13 +74,16 @@ def in_batches(
     items: Sequence[Item],
     sizes: Sequence[int],
     budget: int,
+    evenness: float = 0,
 ) -> list[Result]:
-    """Runs items of like size together, and answers in their order."""
+    """Runs items of like size together, and answers in their order. In a batch, the smallest is
+    at least `evenness` times the largest."""
     order = sorted(range(len(items)), key=sizes.__getitem__, reverse=True)
     results: dict[int, Result] = {}
     while len(results) < len(order):
         first = len(results)
         batch = order[first : first + max(budget // sizes[order[first]], 1)]
+        batch = [i for i in batch if sizes[i] >= evenness * sizes[batch[0]]]
         try:
             results.update(zip(batch, run([items[i] for i in batch]), strict=True))
         except (RuntimeError, MemoryError) as error:

@@ -21,7 +21,7 @@ from gec_grpc.text.edits import Proposal, Replacement
 from gec_grpc.text.tokens import Span
 
 STAGE = "decoder"
-# The chooser's features of a review have this in their names.
+# The evidence that it adds to another stage's edit.
 REVIEW = "review"
 _MIN_PROBABILITY = 0.03
 # An output may have so many pieces more than its input.
@@ -62,7 +62,7 @@ class Decoder:
                 source = self.codec.highlighted(passage, span, self.style)
                 prompt = Prompt(source, start, self.beam, _SPAN_PIECES)
                 questions.append(Question(subject, span, prompt))
-        elif concerns or not opinion:
+        elif passage.tokens and (concerns or not opinion):
             source = self.codec.sentence(passage.text, self.style)
             draft = self.codec.pieces(self._draft(subject))
             limit = max(len(source), len(draft)) * 5 // 4 + _SPARE_PIECES
@@ -115,17 +115,9 @@ class Decoder:
         passage, report, _ = question.subject
         chances, (start, end) = self._chances(question, outputs), _characters(question)
         for index, proposal in enumerate(report.proposals):
-            # A gap's question is about insertions alone, and a word's is not about its edges.
-            is_asked = proposal[:2] == (start, end) or (
-                proposal.start < end and start < proposal.end
-            )
-            if is_asked and proposal.stage != STAGE:
+            if proposal.start < end and start < proposal.end and proposal.stage != STAGE:
                 support = sum(p for edit, p in chances.items() if _includes(edit, proposal))
-                review = (
-                    (REVIEW, 1.0),
-                    (f"{REVIEW} odds", _soft_odds(support)),
-                    (f"{REVIEW} own odds", log_odds(proposal.confidence)),
-                )
+                review = ((REVIEW, _soft_odds(support)),)
                 report.proposals[index] = proposal._replace(evidence=proposal.evidence + review)
         reviewed = {proposal[:3] for proposal in report.proposals if self.is_calibrated}
         for edit, chance in chances.items():
@@ -143,8 +135,7 @@ class Decoder:
 
 def _characters(question: Question) -> Span:
     tokens, (first, last) = question.subject.passage.tokens, question.span
-    end = tokens[last - 1].end if last else 0
-    return tokens[first].start if first < last else end, end
+    return tokens[first].start, tokens[last - 1].end
 
 
 def _skip(question: Question, reason: str) -> None:

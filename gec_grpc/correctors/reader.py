@@ -24,7 +24,7 @@ _MIN_SLOT_PROBABILITY = 0.02
 # A word is doubted from this chance of an error.
 _DOUBT = 0.01
 # A decoder is asked about a place from this chance of an error, unless an edit is this sure.
-_CONCERN = 0.12
+_CONCERN = 0.2
 _SETTLED = 0.9
 
 

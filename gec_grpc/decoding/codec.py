@@ -39,7 +39,7 @@ class Codec:
         return [*self._starts[style], *self.pieces(space + text), self.framing.end]
 
     def highlighted(self, passage: Passage, span: Span, style: Style) -> list[str]:
-        """`span` counts tokens. An empty one is a gap."""
+        """`span` counts tokens."""
         tokens, (first, last) = passage.tokens, span
         cuts = max(first - _CONTEXT, 0), first, last, min(last + _CONTEXT, len(tokens))
         # Each part takes the space before it.

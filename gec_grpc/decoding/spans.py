@@ -16,33 +16,34 @@ _MAX_SPAN_TOKENS = 4
 
 
 def is_editable(token: str) -> bool:
-    """Quotes, brackets, symbols and protected text are the writer's own."""
-    return is_word(token) or token in MARKS
+    """Numbers, quotes, brackets, symbols and protected text are the writer's own."""
+    return token in MARKS or (is_word(token) and not any(map(str.isdigit, token)))
 
 
 def highlights(passage: Passage, concerns: Iterable[Span]) -> list[Span]:
-    """Ranges of tokens that cover these ranges of characters. Neighbouring words share one."""
+    """Runs of words, as ranges of tokens, that cover these ranges of characters. Marks and gaps
+    are left to the tagger, which has tags for them."""
     tokens = passage.tokens
     ranges = {
         (
-            first := bisect_right(tokens, start, key=lambda token: token.end),
-            max(bisect_left(tokens, end, key=lambda token: token.start), first),
+            bisect_right(tokens, start, key=lambda token: token.end),
+            bisect_left(tokens, end, key=lambda token: token.start),
         )
         for start, end in concerns
     }
     spans: list[Span] = []
-    for first, last in sorted(ranges):
-        if not all(map(is_editable, passage.words[first:last])):
-            continue
+    for first, last in sorted(span for span in ranges if holds_words(passage, span)):
         start, end = spans[-1] if spans else (0, -1)
-        is_phrase = start < end == first < last <= start + _MAX_SPAN_TOKENS and all(
-            is_word(token.text) for token in tokens[start:last]
-        )
-        if first < end or is_phrase:
+        if first < end or (first == end and last <= start + _MAX_SPAN_TOKENS):
             spans[-1] = start, max(end, last)
         else:
             spans.append((first, last))
     return spans
+
+
+def holds_words(passage: Passage, span: Span) -> bool:
+    words = passage.words[span[0] : span[1]]
+    return bool(words) and all(is_word(word) and is_editable(word) for word in words)
 
 
 def lemma_phrases(passage: Passage, lexicon: Lexicon) -> Iterator[tuple[str, Span]]:

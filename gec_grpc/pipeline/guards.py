@@ -19,6 +19,8 @@ _SIGN = re.compile(r"[-–−]\d")
 # The models may change this share of a passage's letters, and a few however short it is.
 _MAX_DRIFT = 0.25
 _FREE_LETTERS = 6
+# Where rewording was asked for, it is about one phrase.
+_FREE_LETTERS_IF_FLUENT = 16
 
 
 class Guard:
@@ -100,7 +102,9 @@ class Guard:
         draft = Draft(self._passage)
         draft.take(edits)
         before, after = _letters(self._passage.text), _letters(draft.text())
-        return Levenshtein.distance(before, after) > max(_MAX_DRIFT * len(before), _FREE_LETTERS)
+        decoder = self._policy.pipeline.decoder
+        free = _FREE_LETTERS_IF_FLUENT if decoder and decoder.style == "fluent" else _FREE_LETTERS
+        return Levenshtein.distance(before, after) > max(_MAX_DRIFT * len(before), free)
 
 
 def _is_guess(proposal: Proposal) -> bool:

@@ -29,6 +29,8 @@ from gec_grpc.text.view import normalize
 _WITH_DECODER = Profile(stages=(*Profile().stages, "decoder"))
 _BUILT_IN = {
     DEFAULT_PROFILE: Profile(),
+    "thorough": _WITH_DECODER,
+    "fluency": structs.replace(_WITH_DECODER, style="fluent"),
 }
 _UNCALIBRATED = Calibration(threshold=0.65)
 

@@ -10,7 +10,7 @@ import torch
 from msgspec.structs import asdict, replace
 
 from gec_grpc.api import DEFAULT_PROFILE, Category, Correction, Options
-from gec_grpc.config import Profile, Settings, Style
+from gec_grpc.config import CategoryName, Profile, Settings, Style
 from gec_grpc.correctors import decoder
 from gec_grpc.correctors.chooser import features, log_odds
 from gec_grpc.decoding.manifest import read_decoder_manifest
@@ -37,6 +37,8 @@ _THRESHOLDS = (0.8, 0.75, 0.7, 0.65, 0.6)
 # Any lower, and doubtful commas and endings reach over 3% of correct literary sentences.
 _STRICT_THRESHOLD = 0.65
 _STRICT = ("grammar", "punctuation")
+# Whoever asks for rewording wants it, and a reference shows only one of the good ones.
+_REWORDING_THRESHOLD = 0.45
 # A category gets a threshold of its own for this many points of F0.5; less is noise.
 _MIN_GAIN = 0.15
 _FOLDS = 5
@@ -59,6 +61,7 @@ class _Target(NamedTuple):
     install: Callable[[Calibration], None]
     # Whether a feature's weight is this model's to set.
     owns: Callable[[str], bool]
+    fixed_thresholds: Mapping[CategoryName, float] = {}
 
     @property
     def settings(self) -> Settings:
@@ -81,13 +84,13 @@ def calibrate_decoder(
         write_manifest(folder, replace(manifest, calibrations=calibrations))
 
     def owns(feature: str) -> bool:
-        return feature.startswith(decoder.STAGE) or f" {decoder.REVIEW}" in feature
+        return feature.startswith(decoder.STAGE) or feature.endswith(f" {decoder.REVIEW}")
 
     stages = (*Profile().stages, "decoder")
     profile = Profile(stages, tagger=str(tagger), decoder=str(folder), style=style)
-    return _fit(
-        _Target(profile, _MINIMAL if style == "minimal" else Options(), install, owns), items
-    )
+    if style == "minimal":
+        return _fit(_Target(profile, _MINIMAL, install, owns), items)
+    return _fit(_Target(profile, Options(), install, owns, {"style": _REWORDING_THRESHOLD}), items)
 
 
 def _fit(target: _Target, items: Sequence[Item]) -> Calibration:
@@ -100,7 +103,8 @@ def _fit(target: _Target, items: Sequence[Item]) -> Calibration:
         weighted = replace(blank, weights=_weights([c for i in indices for c in cases[i]]))
         own = [items[index] for index in indices]
         answers = _correct(target, weighted, own, min(_THRESHOLDS))
-        return replace(weighted, **_thresholds(own, answers))
+        general, thresholds = _thresholds(own, answers)
+        return replace(weighted, threshold=general, thresholds=thresholds | target.fixed_thresholds)
 
     everything = range(len(items))
     held_items, held_answers = list[Item](), list[Correction]()
@@ -163,7 +167,7 @@ def _weights(cases: Sequence[_Case]) -> dict[str, float]:
     return dict(zip(names, minimise(loss, len(names)), strict=True))
 
 
-def _thresholds(items: Sequence[Item], answers: Sequence[Correction]) -> dict[str, Any]:
+def _thresholds(items: Sequence[Item], answers: Sequence[Correction]) -> tuple[float, Any]:
     edits = [
         [
             (
@@ -193,7 +197,7 @@ def _thresholds(items: Sequence[Item], answers: Sequence[Correction]) -> dict[st
         score, best = max((f05(general, own | {name: t}), t) for t in allowed)
         if score >= f05(general, own) + _MIN_GAIN:
             own[name] = best
-    return {"threshold": general, "thresholds": own}
+    return general, own
 
 
 def _correct(

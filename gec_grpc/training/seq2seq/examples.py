@@ -19,6 +19,7 @@ from gec_grpc.decoding.codec import SAME, Codec
 from gec_grpc.decoding.spans import (
     find_phrases,
     highlights,
+    holds_words,
     is_editable,
     lemma_phrases,
     merged,
@@ -114,7 +115,8 @@ class ExampleMaker:
             concerns += find_phrases(passage, self.phrases, self.language.lexicon)
         spans = highlights(passage, concerns)
         if every_error:
-            spans += [c[:2] for c in changes if not any(_meets(c, span) for span in spans)]
+            missed = (c[:2] for c in changes if not any(_meets(c, span) for span in spans))
+            spans += [span for span in missed if holds_words(passage, span)]
         for span in spans:
             met = [change for change in changes if _meets(change, span)]
             edges = (*span, *(edge for change in met for edge in change[:2]))
@@ -136,4 +138,4 @@ class ExampleMaker:
 
 
 def _meets(change: Change, span: Span) -> bool:
-    return change[:2] == span or (change.start < span[1] and span[0] < change.end)
+    return change.start < span[1] and span[0] < change.end
