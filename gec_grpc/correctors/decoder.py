@@ -88,9 +88,10 @@ class Decoder:
     def _is_readable(self, question: Question) -> bool:
         (source, start, _, limit, _), framing = question.prompt, self.codec.framing
         words = [token.text for token in question.subject.passage.tokens if token.text.isalpha()]
+        is_foreign = 2 * sum(map(self.codec.can_spell, words)) < len(words)
         if max(len(source), len(start) + limit + 1) > framing.max_pieces:
             _skip(question, "too long for the decoder")
-        elif 2 * sum(map(self.codec.can_spell, words)) < len(words):
+        elif is_foreign and framing.unit == "sentence":
             _skip(question, "the decoder's vocabulary lacks most of its words")
         else:
             return True
