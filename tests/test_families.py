@@ -153,10 +153,11 @@ def test_checking_a_draft_gives_the_greedy_output(flan):
     assert any(one.pieces != draft for one, draft in zip(expected, own, strict=True))
     # The source, a wrong draft, one that stops short, one that runs on, and none.
     for drafts in (own, own[::-1], [d[:2] for d in own], [d + d for d in own], [[]] * len(own)):
-        found = backend.decode([p._replace(draft=d) for p, d in zip(plain, drafts, strict=True)])
-        assert [outputs[0].pieces for outputs in found] == [one.pieces for one in expected]
-        scores = [outputs[0].log_probability for outputs in found]
-        assert scores == pytest.approx([one.log_probability for one in expected], abs=0.2)
+        prompts = [p._replace(draft=d) for p, d in zip(plain, drafts, strict=True)]
+        for found in (backend.decode(prompts), [backend.decode([p])[0] for p in prompts]):
+            assert [outputs[0].pieces for outputs in found] == [one.pieces for one in expected]
+            scores = [outputs[0].log_probability for outputs in found]
+            assert scores == pytest.approx([one.log_probability for one in expected], abs=0.2)
 
 
 def test_an_output_that_hits_its_limit_is_left_out(flan):

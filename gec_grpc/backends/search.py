@@ -50,19 +50,18 @@ class Searcher:
             for prompt, result in zip(prompts, results, strict=True)
         ]
 
-    def look_ahead(self, prompt: Prompt, written: list[str], count: int, rough: bool) -> list[str]:
-        """The next few greedy pieces. The rough way alone reads the prefix in one pass, but it
-        misplaces T5's relative positions there, so its answer is only a guess."""
+    def guess_ahead(self, prompt: Prompt, written: list[str], count: int) -> list[str]:
+        """The next few pieces. Only this mode reads a prefix in one pass, but it scores T5's
+        next pieces wrongly after that, so they are no more than a guess."""
         prefix = prompt.start + written
         (result,) = self.translator.translate_batch(
             [prompt.source],
             [prefix or None],
             beam_size=1,
-            return_alternatives=rough and bool(prefix),
+            return_alternatives=bool(prefix),
             max_decoding_length=len(prefix) + count,
-            # The rough way never offers the end symbol first, unless told that another one ends.
-            end_token="<pad>" if rough else self.end,
+            # It never offers the end symbol first, unless told that another one ends.
+            end_token="<pad>",
             **_EXACT,
         )
-        ahead: list[str] = result.hypotheses[0][len(prefix) :]
-        return ahead[: ahead.index(self.end) + 1] if self.end in ahead else ahead
+        return [*result.hypotheses[0][len(prefix) :]]
