@@ -32,12 +32,15 @@ class Chooser:
 
     def __init__(self, calibration: Calibration) -> None:
         self._weights, general = calibration.weights, calibration.threshold
+        self._own_thresholds = calibration.thresholds
         by_name = {name.upper(): threshold for name, threshold in calibration.thresholds.items()}
         self._thresholds = {category: by_name.get(category.name, general) for category in Category}
 
     def amended(self, calibration: Calibration) -> Chooser:
-        """With a decoder's weights beside its own, and the decoder's thresholds."""
-        return Chooser(structs.replace(calibration, weights=self._weights | calibration.weights))
+        """With a decoder's weights and thresholds over its own."""
+        weights = self._weights | calibration.weights
+        thresholds = self._own_thresholds | calibration.thresholds
+        return Chooser(structs.replace(calibration, weights=weights, thresholds=thresholds))
 
     def threshold(self, proposal: Proposal) -> float:
         return self._thresholds[proposal.rule.category]
