@@ -5,6 +5,7 @@ from prometheus_client import REGISTRY
 
 from gec_grpc.api import Options
 from gec_grpc.config import Profile, Settings
+from gec_grpc.correctors.reader import Opinion
 from gec_grpc.correctors.report import Report
 from gec_grpc.correctors.rulebook import load_rules
 from gec_grpc.correctors.rules import apply_rules
@@ -25,7 +26,7 @@ def each(field):
 
 
 def run_alone(rule_id, text):
-    report = Report(doubted=[(0, len(text))])
+    report = Report(opinion=Opinion(doubts={(0, len(text)): 1.0}))
     apply_rules([RULES[rule_id]], Passage(text), report, ())
     report.settle_doubts()
     assert not report.failed
