@@ -51,7 +51,7 @@ class Decoder:
     is_calibrated: bool
 
     def questions(self, subject: Subject) -> list[Question]:
-        """None, if the tagger found nothing. Without a tagger, a sentence is always a question."""
+        """Empty if the tagger found nothing. Without a tagger, a sentence is always a question."""
         passage, opinion, framing = subject.passage, subject.report.opinion, self.codec.framing
         concerns = opinion.concerns() if opinion else []
         if self.phrases:
@@ -87,15 +87,17 @@ class Decoder:
 
     def _is_readable(self, question: Question) -> bool:
         (source, start, _, limit, _), framing = question.prompt, self.codec.framing
-        words = [token.text for token in question.subject.passage.tokens if token.text.isalpha()]
-        is_foreign = 2 * sum(map(self.codec.can_spell, words)) < len(words)
         if max(len(source), len(start) + limit + 1) > framing.max_pieces:
             _skip(question, "too long for the decoder")
-        elif is_foreign and framing.unit == "sentence":
+        elif framing.unit == "sentence" and self._lacks_most_words(question.subject):
             _skip(question, "the decoder's vocabulary lacks most of its words")
         else:
             return True
         return False
+
+    def _lacks_most_words(self, subject: Subject) -> bool:
+        words = [token.text for token in subject.passage.tokens if token.text.isalpha()]
+        return 2 * sum(map(self.codec.can_spell, words)) < len(words)
 
     def _chances(self, question: Question, outputs: Sequence[Decoded]) -> dict[Replacement, float]:
         passage, lexicon = question.subject.passage, self.language.lexicon

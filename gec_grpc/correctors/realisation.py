@@ -8,7 +8,7 @@ from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
 from gec_grpc.text.edits import Replacement
 from gec_grpc.text.sentences import Passage
-from gec_grpc.text.tokens import CLOSING_MARKS, DASHES, MARKS, Token, is_word, pairs_at
+from gec_grpc.text.tokens import CLOSING_MARKS, DASHES, MARKS, Token, is_word, pairs_at, spaced
 
 # Emoji, bullets and markup are noise to the model.
 _PUNCTUATION = frozenset(".,:;!?…—–-()[]\"'«»“”„’/%№")
@@ -52,10 +52,9 @@ def _realize_gap(tag: str, tokens: Sequence[Token], index: int) -> Replacement |
     is_glued = left.end == right.start
     if left.text == parts[0] or right.text == parts[-1] or (is_glued and right.text[0].isalnum()):
         return None
-    inserted = "".join(part if part in CLOSING_MARKS else f" {part}" for part in parts)
     if is_glued and parts[-1] not in CLOSING_MARKS:
         return None
-    return left.end, left.end, inserted
+    return left.end, left.end, spaced(parts)
 
 
 def _realize_word(

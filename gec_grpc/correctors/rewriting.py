@@ -7,13 +7,13 @@ from rapidfuzz.distance import Indel
 
 from gec_grpc.correctors.reader import visible_tokens
 from gec_grpc.correctors.realisation import realize_tag
-from gec_grpc.decoding.spans import is_editable, rewrites, spaced
+from gec_grpc.decoding.spans import is_editable, rewrites
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
 from gec_grpc.text.alignment import Change
 from gec_grpc.text.edits import Replacement
 from gec_grpc.text.sentences import Passage
-from gec_grpc.text.tokens import CLOSING_MARKS, Span, capitalize, is_word, tokenize
+from gec_grpc.text.tokens import CLOSING_MARKS, Span, capitalize, is_word, spaced, tokenize
 from gec_grpc.text.view import normalize
 
 # Past this, a rewrite loses or invents content.

@@ -1,13 +1,12 @@
 """Which tokens a decoder is shown as a span, and which changes to them belong together."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.text.alignment import Change, align
 from gec_grpc.text.sentences import Passage
-from gec_grpc.text.tokens import CLOSING_MARKS, MARKS, Span, is_word
+from gec_grpc.text.tokens import MARKS, Span, is_word, token_range
 
 # A decoder's list of the phrases that people often reword, in lemmas.
 PHRASES_FILE = "phrases.txt"
@@ -23,14 +22,7 @@ def is_editable(token: str) -> bool:
 def highlights(passage: Passage, concerns: Iterable[Span]) -> list[Span]:
     """Runs of words, as ranges of tokens, that cover these ranges of characters. Marks and gaps
     are left to the tagger, which has tags for them."""
-    tokens = passage.tokens
-    ranges = {
-        (
-            bisect_right(tokens, start, key=lambda token: token.end),
-            bisect_left(tokens, end, key=lambda token: token.start),
-        )
-        for start, end in concerns
-    }
+    ranges = {token_range(passage.tokens, *concern) for concern in concerns}
     spans: list[Span] = []
     for first, last in sorted(span for span in ranges if holds_words(passage, span)):
         start, end = spans[-1] if spans else (0, -1)
@@ -94,8 +86,3 @@ def merged(source: Sequence[str], changes: Iterable[Change], span: Span) -> Chan
         tokens += (*source[position:start], *new)
         position = end
     return Change(*span, (*tokens, *source[position : span[1]]))
-
-
-def spaced(tokens: Iterable[str]) -> str:
-    """Tokens as text, each with the space that it takes before it."""
-    return "".join(token if token in CLOSING_MARKS else f" {token}" for token in tokens)

@@ -1,7 +1,6 @@
 """What no stage may change."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
 from rapidfuzz.distance import Levenshtein
@@ -11,9 +10,9 @@ from gec_grpc.pipeline.request import Policy
 from gec_grpc.text.draft import Draft
 from gec_grpc.text.edits import Proposal, Remark, touches
 from gec_grpc.text.sentences import Passage
-from gec_grpc.text.tokens import Token, is_word
+from gec_grpc.text.tokens import Token, is_word, token_range
 
-MODEL_STAGES = ("tagger", "decoder")
+_MODEL_STAGES = ("tagger", "decoder")
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _SIGN = re.compile(r"[-–−]\d")
 # The models may change this share of a passage's letters, and a few however short it is.
@@ -55,7 +54,7 @@ class Guard:
         )
 
     def _is_wanted(self, proposal: Proposal) -> bool:
-        if proposal.stage in MODEL_STAGES and not self._language.is_safe(self._passage, proposal):
+        if proposal.stage in _MODEL_STAGES and not self._language.is_safe(self._passage, proposal):
             return False
         text = self._passage.text[proposal.start : proposal.end]
         return text != proposal.replacement and self.may_flag(proposal)
@@ -74,8 +73,7 @@ class Guard:
 
     def _words(self, start: int, end: int) -> list[Token]:
         tokens = self._passage.tokens
-        first = bisect_right(tokens, start, key=lambda token: token.end)
-        last = bisect_left(tokens, end, key=lambda token: token.start)
+        first, last = token_range(tokens, start, end)
         return [token for token in tokens[first:last] if is_word(token.text)]
 
     def _meaning_change(self, proposal: Proposal) -> str | None:
@@ -109,7 +107,7 @@ class Guard:
 
 def _is_guess(proposal: Proposal) -> bool:
     """A pattern's author decides what it means; names in look-alike letters have no lemma yet."""
-    return proposal.stage in MODEL_STAGES or proposal.rule.id.rpartition(".")[2] == "typo"
+    return proposal.stage in _MODEL_STAGES or proposal.rule.id.rpartition(".")[2] == "typo"
 
 
 def _letters(text: str) -> str:

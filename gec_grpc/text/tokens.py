@@ -1,7 +1,8 @@
 """The one tokeniser, used by training, serving and evaluation."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -31,6 +32,17 @@ def tokenize(text: str, atoms: Sequence[Span] = ()) -> list[Token]:
             tokens.append(Token(text[start:end], start, end))
         position = end
     return tokens
+
+
+def token_range(tokens: Sequence[Token], start: int, end: int) -> Span:
+    """The tokens that a range of characters touches."""
+    first = bisect_right(tokens, start, key=lambda token: token.end)
+    return first, bisect_left(tokens, end, key=lambda token: token.start)
+
+
+def spaced(tokens: Iterable[str]) -> str:
+    """Tokens as text, each with the space that it takes before it."""
+    return "".join(token if token in CLOSING_MARKS else f" {token}" for token in tokens)
 
 
 def pairs_at(tokens: Sequence[Token], index: int) -> list[tuple[Token, Token]]:

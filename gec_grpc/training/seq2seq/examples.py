@@ -24,13 +24,12 @@ from gec_grpc.decoding.spans import (
     lemma_phrases,
     merged,
     rewrites,
-    spaced,
 )
 from gec_grpc.languages.language import Language
 from gec_grpc.tagging.vocabulary import Vocabulary
 from gec_grpc.text.alignment import Change
 from gec_grpc.text.sentences import Passage
-from gec_grpc.text.tokens import Span, tokenize
+from gec_grpc.text.tokens import Span, spaced, tokenize
 from gec_grpc.training.corpora import Pair
 from gec_grpc.training.examples import Example
 
