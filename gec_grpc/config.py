@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+lazy import loky
 
 from gec_grpc.errors import ConfigError
 
@@ -42,17 +43,29 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     threads: Annotated[int, Meta(ge=0)] = 0  # 0 means one per core
     batch_tokens: Annotated[int, Meta(ge=0)] = 0  # 0 means to suit the hardware
     queue_seconds: Annotated[float, Meta(gt=0)] = 10.0
+    connection_seconds: Annotated[float, Meta(ge=0)] = 30.0  # 0 means for ever
+    shutdown_delay_seconds: Annotated[float, Meta(ge=0)] = 0.0
+    tls_certificate: str = ""
+    tls_key: str = ""
+    tls_client_ca: str = ""
+    log_format: Literal["text", "json"] = "text"
+    log_requests: Literal["none", "problems", "all"] = "problems"
+    traces: bool = False
     cache_megabytes: Annotated[int, Meta(ge=0)] = 32
     device: Literal["auto", "cpu", "cuda"] = "auto"
     triton: str = ""  # host:port; empty means that models run in this process
     triton_models: Literal["all", "decoders"] = "all"
     triton_timeout_seconds: Annotated[float, Meta(gt=0)] = 5.0
     on_triton_failure: Literal["skip", "fail"] = "skip"
+    triton_tls_ca: str = ""
+    triton_tls_certificate: str = ""
+    triton_tls_key: str = ""
     profiles: dict[str, Profile] = {}
 
     @property
     def thread_count(self) -> int:
-        return self.threads or os.process_cpu_count() or 1
+        """Unlike the standard library's count, loky's knows a container's CPU limit."""
+        return self.threads or int(loky.cpu_count())
 
 
 def read_text(path: Path | str) -> str:
@@ -83,6 +96,7 @@ def load_settings(
         values = msgspec.structs.asdict(read_toml(config, Settings))
         folder = Path(config).parent
         values["profiles"] = {name: _anchor(p, folder) for name, p in values["profiles"].items()}
+        values |= {n: str(folder / path) for n, path in values.items() if "tls_" in n and path}
     for name, value in variables.items():
         setting = name.removeprefix(_PREFIX).lower()
         if setting not in Settings.__struct_fields__:

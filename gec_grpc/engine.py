@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Self
@@ -12,20 +12,30 @@ from typing import Self
 from threadpoolctl import threadpool_limits
 
 from gec_grpc import metrics
-from gec_grpc.api import DEFAULT_OPTIONS, Correction, Info, Limits, Options, ProfileInfo
+from gec_grpc.api import (
+    DEFAULT_OPTIONS,
+    DEFAULT_PROFILE,
+    Correction,
+    Info,
+    Limits,
+    Options,
+    ProfileInfo,
+)
 from gec_grpc.backends.interface import DEADLINE
 from gec_grpc.batching.admission import Throughput
 from gec_grpc.batching.batcher import Batcher
+from gec_grpc.batching.lanes import Lane, choose_lane
 from gec_grpc.batching.scheduler import Job
 from gec_grpc.config import Settings
 from gec_grpc.errors import UnavailableError
 from gec_grpc.pipeline.assembly import assemble
 from gec_grpc.pipeline.cache import VerdictCache
 from gec_grpc.pipeline.checker import Verdict, check_batch
-from gec_grpc.pipeline.models import Models
+from gec_grpc.pipeline.models import Models, OpenModel
 from gec_grpc.pipeline.plan import Plan, Task, make_plan
 from gec_grpc.pipeline.profiles import load_pipelines
 from gec_grpc.pipeline.request import make_policy
+from gec_grpc.timing import timed_stage
 
 # Past this many characters, splitting and assembling would stall an event loop.
 LARGE_TEXT = 2_000
@@ -45,7 +55,9 @@ class _Pending:
 
     def answer(self) -> Correction:
         checked = dict(zip(self.job.items, self.job.future.result(), strict=True))
-        with metrics.STAGE_SECONDS.labels("assembly").time():
+        if not all(verdict.complete for verdict in checked.values()):
+            metrics.DEGRADED_ANSWERS.labels(self.plan.options.profile or DEFAULT_PROFILE).inc()
+        with timed_stage("assembly"):
             return assemble(self.plan, self.known | checked)
 
 
@@ -78,7 +90,8 @@ class Engine:
         characters = 0
         try:
             for text in texts:
-                queue.append(self._prepare(text, options))
+                lane = choose_lane(len(text), options.priority, is_backlog=bool(queue))
+                queue.append(self._prepare(text, options, lane=lane))
                 self._batcher.submit(queue[-1].job)
                 characters += len(text)
                 while len(queue) > _TEXTS_AHEAD or characters > _CHARACTERS_AHEAD:
@@ -91,15 +104,20 @@ class Engine:
                 pending.job.future.cancel()
 
     async def correct_async(
-        self, text: str, options: Options = DEFAULT_OPTIONS, *, timeout: float | None = None
+        self,
+        text: str,
+        options: Options = DEFAULT_OPTIONS,
+        *,
+        timeout: float | None = None,
+        lane: Lane | None = None,
     ) -> Correction:
         """Cancelling the call, or passing `timeout` seconds, drops the work not yet started."""
         deadline = math.inf if timeout is None else time.monotonic() + timeout
         lists = len(options.allowed_words) + len(options.protected_spans)
         if len(text) > LARGE_TEXT or lists > _LARGE_LIST:
-            pending = await asyncio.to_thread(self._prepare, text, options, deadline)
+            pending = await asyncio.to_thread(self._prepare, text, options, deadline, lane)
         else:
-            pending = self._prepare(text, options, deadline)
+            pending = self._prepare(text, options, deadline, lane)
         self._batcher.submit(pending.job)
         if not pending.job.future.done():
             await asyncio.wrap_future(pending.job.future)
@@ -110,9 +128,17 @@ class Engine:
     def warm_up(self) -> None:
         """Load now what would otherwise load with the first text that needs it."""
         for profile in self._pipelines:
+            pending = self._prepare(
+                "Це тестт. Даний тест. This is a test.", Options(profile=profile)
+            )
+            self._batcher.submit(pending.job)
             with suppress(UnavailableError):  # Triton may start after the gateway
-                self.correct("Це тестт. Даний тест. This is a test.", Options(profile=profile))
+                pending.job.future.result()
         self.throughput.reset()
+
+    @property
+    def models(self) -> Sequence[OpenModel]:
+        return self._models.opened
 
     def info(self) -> Info:
         pipelines = self._pipelines.values()
@@ -136,14 +162,17 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _prepare(self, text: str, options: Options, deadline: float = math.inf) -> _Pending:
-        with metrics.STAGE_SECONDS.labels("splitting").time():
+    def _prepare(
+        self, text: str, options: Options, deadline: float = math.inf, lane: Lane | None = None
+    ) -> _Pending:
+        with timed_stage("splitting"):
             plan = make_plan(text, options, make_policy(text, options, self._pipelines))
         tasks = list(dict.fromkeys(task for one in plan.sentences for _, task in one.tasks))
         known = self._cache.get(tasks)
         missing = [task for task in tasks if task not in known]
         lengths = [task.length for task in missing]
-        return _Pending(plan, known, Job(missing, lengths, options.priority, deadline))
+        lane = lane or choose_lane(len(text), options.priority)
+        return _Pending(plan, known, Job(missing, lengths, lane, deadline))
 
     def _process(self, tasks: list[Task], deadline: float) -> list[Verdict]:
         started = time.perf_counter()

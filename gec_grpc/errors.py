@@ -43,7 +43,11 @@ class ConfigError(Exception):
     """A setting, or a file that the user named, is wrong."""
 
 
-def log_failure(what: str, error: BaseException) -> None:
-    """Log where an exception came from. Its message is left out: it may quote a user's text."""
+def describe_failure(error: BaseException) -> str:
+    """Where an exception came from. Its message is left out: it may quote a user's text."""
     frames = "".join(traceback.format_tb(error.__traceback__))
-    logging.getLogger("gec_grpc").error("%s raised %s\n%s", what, type(error).__name__, frames)
+    return f"{type(error).__name__}\n{frames}"
+
+
+def log_failure(what: str, error: BaseException) -> None:
+    logging.getLogger("gec_grpc").error("%s raised %s", what, describe_failure(error))

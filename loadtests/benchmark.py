@@ -6,7 +6,6 @@ Usage: python -m loadtests.benchmark [--languagetool FOLDER_OF_JARS] [--java PAT
 import argparse
 import asyncio
 import os
-import random
 import re
 import statistics
 import subprocess
@@ -15,14 +14,13 @@ import time
 from functools import partial
 from pathlib import Path
 
-from ua_gec import Corpus
-
 from gec_grpc.api import DEFAULT_OPTIONS, Options
 from gec_grpc.backends.repository import SHIPPED_MODELS
 from gec_grpc.client import AsyncClient, Client
 from gec_grpc.correctors.suggestions import Suggester
 from gec_grpc.engine import Engine
 from gec_grpc.languages.uk.language import UKRAINIAN
+from loadtests.common import Sentences, report
 from tests.gateway import COMMAND, run_gateway
 from tests.triton import run_triton
 
@@ -30,24 +28,6 @@ RUN = 3_000
 LONE = 500
 WARM_UP = 500
 CALLERS = 32
-
-
-class Sentences:
-    """UA-GEC's sentences as their authors wrote them. None is handed out twice."""
-
-    def __init__(self):
-        lines = (s.strip() for one in Corpus("train", "gec-only") for s in one.source_sentences)
-        self._left = sorted({line for line in lines if re.search("[а-я]", line)})
-        random.Random(0).shuffle(self._left)
-
-    def take(self, count):
-        taken, self._left = self._left[:count], self._left[count:]
-        assert len(taken) == count
-        return taken
-
-
-def report(name, value, unit):
-    print(f"{name:<44}{value:>9.1f} {unit}", flush=True)
 
 
 def rate(name, sentences, run):

@@ -5,10 +5,11 @@ import re
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
 
+import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 COMMAND = [sys.executable, "-m", "gec_grpc"]
@@ -21,10 +22,17 @@ class Gateway:
     metrics_address: str
     log: list[str]
 
+    def get(self, path):
+        with closing(HTTPConnection(self.metrics_address, timeout=30)) as connection:
+            connection.request("GET", path)
+            response = connection.getresponse()
+            return response.status, response.read().decode()
+
     def scrape(self):
-        connection = HTTPConnection(self.metrics_address, timeout=30)
-        connection.request("GET", "/metrics")
-        return connection.getresponse().read().decode()
+        return self.get("/metrics")[1]
+
+    def megabytes(self):
+        return psutil.Process(self.process.pid).memory_info().rss / 1e6
 
     def metric(self, name, **labels):
         samples = (s for f in text_string_to_metric_families(self.scrape()) for s in f.samples)
@@ -42,7 +50,7 @@ def run_gateway(*flags, **variables):
             log = []
             for line in process.stderr:
                 log.append(line)
-                if ready := re.search(r"serving on (\S+), metrics on (\S+)", line):
+                if ready := re.search(r"serving on (\S+), metrics on (\S+:\d+)", line):
                     break
             else:
                 raise RuntimeError("".join(log))

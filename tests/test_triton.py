@@ -12,6 +12,7 @@ import pytest
 
 from gec_grpc.api import Options
 from gec_grpc.backends.repository import SHIPPED_MODELS
+from gec_grpc.backends.rows import EXPECTED
 from gec_grpc.backends.triton import TritonModel
 from gec_grpc.client import Client
 from gec_grpc.config import Profile, Settings
@@ -94,7 +95,7 @@ def test_a_gateway_gets_its_own_version_or_none(triton, tmp_path):
 
 def test_a_bad_row_fails_alone_and_is_not_logged(triton):
     version = json.loads((SHIPPED_MODELS / "uk-decoder" / "manifest.json").read_text())["version"]
-    model = TritonModel(triton.address, "uk-decoder", version, 30)
+    model = TritonModel(triton.address, "uk-decoder", {EXPECTED: version}, 30)
     with pytest.raises(UnavailableError):
         model.call(["private words"], list)
     assert len(model.call([(["."], [], 1, 20)], list)) == 1

@@ -1,5 +1,6 @@
 """A tagger backend on CTranslate2, in this process."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,6 +22,13 @@ class CTranslate2Tagger:
         self._budget = hardware.batch_pieces
         with np.load(folder / HEADS_FILE) as stored:
             self._heads = {name: stored[name].astype(np.float32) for name in stored.files}
+        entries = json.loads((folder / ENCODER_FOLDER / "vocabulary.json").read_bytes())
+        # How many entries it can read, and how many classes each head chooses among.
+        self.sizes = {"entries": len(entries)} | {
+            name.removesuffix("_head.bias"): len(bias)
+            for name, bias in self._heads.items()
+            if name.endswith("_head.bias")
+        }
 
     def tag(self, batch: Sequence[Encoded]) -> dict[str, Floats]:
         neighbours = np.concatenate([np.hstack((s[:-1], s[1:])) for s in self._states(batch)])

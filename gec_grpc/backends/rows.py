@@ -10,9 +10,11 @@ import numpy as np
 from gec_grpc.backends.interface import DecoderBackend, Encoded, Floats, Prompt, TaggerBackend
 
 INPUT, OUTPUT = "INPUT", "OUTPUT"
-# The request parameter that names the version in the caller's manifest, and the refusal.
-EXPECTED = "expected_model"
+# The request parameters that describe the caller's model folder, and the refusal.
+EXPECTED, EXPECTED_VOCABULARY = "expected_model", "expected_vocabulary"
 OTHER_MODEL = "this is another model"
+# A row that stands for a tiny input.
+WARM_UP = b""
 # No config in the repository has a smaller `max_batch_size`.
 MAX_ROWS = 64
 # An array's number of rows, and its bytes.
@@ -28,10 +30,9 @@ def unpack(packed: Packed) -> Floats:
 
 
 def answer_tagger(backend: TaggerBackend, rows: Sequence[bytes]) -> list[bytes]:
-    """An empty row is a warm-up."""
     calls = [
         msgspec.msgpack.decode(row, type=tuple[str, Encoded])
-        if row
+        if row != WARM_UP
         else ("tag", Encoded([0, 0], [0, 0], [0, 1]))
         for row in rows
     ]
@@ -51,8 +52,8 @@ def answer_tagger(backend: TaggerBackend, rows: Sequence[bytes]) -> list[bytes]:
 
 
 def answer_decoder(backend: DecoderBackend, rows: Sequence[bytes]) -> list[bytes]:
-    """An empty row is a warm-up."""
     prompts = [
-        msgspec.msgpack.decode(row, type=Prompt) if row else Prompt(["."], [], 1, 2) for row in rows
+        msgspec.msgpack.decode(row, type=Prompt) if row != WARM_UP else Prompt(["."], [], 1, 2)
+        for row in rows
     ]
     return [*map(msgspec.msgpack.encode, backend.decode(prompts))]

@@ -1,9 +1,11 @@
 """Backends that call a model on a Triton server."""
 
+import json
 import logging
+import math
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import batched
 from typing import Any
 
@@ -15,14 +17,27 @@ from tritonclient.utils import InferenceServerException
 from gec_grpc import metrics
 from gec_grpc.backends import rows
 from gec_grpc.backends.interface import DEADLINE, Decoded, Encoded, Floats, ParseScores, Prompt
+from gec_grpc.channels import channel_credentials, channel_options
 from gec_grpc.errors import UnavailableError
+from gec_grpc.tls import Tls
 
-_CHANNEL_OPTIONS = [
-    ("grpc.max_receive_message_length", -1),
-    # By default, the pause between attempts to connect grows to two minutes.
-    ("grpc.initial_reconnect_backoff_ms", 200),
-    ("grpc.max_reconnect_backoff_ms", 1_000),
-]
+_SERVICE_CONFIG = {
+    "loadBalancingConfig": [{"round_robin": {}}],
+    # A server that stops or dies leaves its batches to the others.
+    "methodConfig": [
+        {
+            "name": [{}],
+            "retryPolicy": {
+                "maxAttempts": 4,
+                "initialBackoff": "0.01s",
+                "maxBackoff": "0.05s",
+                "backoffMultiplier": 2,
+                "retryableStatusCodes": ["UNAVAILABLE", "CANCELLED"],
+            },
+        }
+    ],
+}
+_ANY_SIZE = ("grpc.max_receive_message_length", -1)
 # Of a caller's remaining time; the rest is for answering without this model.
 _DEADLINE_SHARE = 0.8
 _PROBE_SECONDS = 0.25
@@ -36,14 +51,25 @@ class TritonModel:
     """Failures raise `UnavailableError`. A server that hangs is not waited for again until it
     says that it is ready, lest every worker be left waiting."""
 
-    def __init__(self, address: str, name: str, expected: str, timeout: float) -> None:
-        self._client = triton.InferenceServerClient(address, channel_args=_CHANNEL_OPTIONS)
-        self._name, self._expected, self._timeout = name, expected, timeout
+    def __init__(
+        self,
+        address: str,
+        name: str,
+        expected: Mapping[str, str],
+        timeout: float,
+        tls: Tls | None = None,
+    ) -> None:
+        options = [*channel_options(json.dumps(_SERVICE_CONFIG)), _ANY_SIZE]
+        self._client = triton.InferenceServerClient(
+            address, creds=channel_credentials(tls) if tls else None, channel_args=options
+        )
+        self._name, self._expected, self._timeout = name, dict(expected), timeout
         # Triton's number for the expected model. At first it is the latest.
         self._version = ""
         self._lock = threading.Lock()
         self._wasted_seconds = self._next_probe = 0.0
         self._is_failing = False
+        self._answered_at = -math.inf
 
     def call[Answer](self, inputs: Sequence[Any], kind: type[Answer]) -> list[Answer]:
         if not self._is_worth_calling():
@@ -55,22 +81,43 @@ class TritonModel:
         try:
             answers = [row for part in encoded for row in self._any_version(part, timeout)]
         except InferenceServerException as error:
-            if not self._is_failing and (timeout == self._timeout or error.status() != _TIMED_OUT):
-                self._is_failing = True
-                log.warning("Triton's %s is failing: %s", self._name, error)
+            if timeout == self._timeout or error.status() != _TIMED_OUT:
+                self._note_failure(error)
             if error.status() == _TIMED_OUT:
                 self._wasted_seconds += timeout
                 self._next_probe = time.monotonic() + _PROBE_INTERVAL_SECONDS
                 raise self._failure("timeout") from None
             raise self._failure("mismatch" if _is_mismatch(error) else "unavailable") from None
-        if self._is_failing:
-            log.info("Triton's %s answers again", self._name)
-        self._is_failing, self._wasted_seconds = False, 0.0
+        self._note_answer()
         metrics.TRITON_CALLS.labels(self._name, "ok").inc()
         return [msgspec.msgpack.decode(row, type=kind) for row in answers]
 
+    def probe(self) -> None:
+        """An overloaded server may turn a probe away, so any answer in the meantime counts."""
+        since = time.monotonic() - _PROBE_INTERVAL_SECONDS
+        if self._answered_at > since:
+            return
+        try:
+            self._any_version([rows.WARM_UP], self._timeout)
+        except InferenceServerException as error:
+            if self._answered_at <= since:
+                self._note_failure(error)
+                raise UnavailableError(f"Triton's {self._name} did not answer") from None
+        self._note_answer()
+
     def close(self) -> None:
         self._client.close()
+
+    def _note_answer(self) -> None:
+        if self._is_failing:
+            log.info("Triton's %s answers again", self._name)
+        self._is_failing, self._wasted_seconds = False, 0.0
+        self._answered_at = time.monotonic()
+
+    def _note_failure(self, error: InferenceServerException) -> None:
+        if not self._is_failing:
+            self._is_failing = True
+            log.warning("Triton's %s is failing: %s", self._name, error)
 
     def _failure(self, outcome: str) -> UnavailableError:
         metrics.TRITON_CALLS.labels(self._name, outcome).inc()
@@ -117,7 +164,7 @@ class TritonModel:
             # The first is for Triton's queue, in microseconds.
             timeout=max(int(timeout * 1e6), 1),
             client_timeout=timeout,
-            parameters={rows.EXPECTED: self._expected},
+            parameters=self._expected,
         )
         return [*result.as_numpy(rows.OUTPUT).flat]
 

@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from gec_grpc.backends import rows
 from gec_grpc.backends.decoder import CTranslate2Decoder
 from gec_grpc.backends.encoder import CTranslate2Tagger
+from gec_grpc.backends.fingerprint import vocabulary_digest
 from gec_grpc.backends.hardware import choose_hardware
 from gec_grpc.backends.repository import weights_of
 from gec_grpc.errors import log_failure
@@ -28,7 +29,9 @@ class TritonPythonModel:
         device = "cuda" if args["model_instance_kind"] == "GPU" else "cpu"
         hardware = choose_hardware(device, 1, int(args["model_instance_device_id"]))
         threadpool_limits(1, user_api="blas")
-        self._version = manifest["version"]
+        # The manifest's own record is of the files that the weights were trained with.
+        vocabulary = manifest.get("vocabulary") or vocabulary_digest(folder)
+        self._identity = {rows.EXPECTED: manifest["version"], rows.EXPECTED_VOCABULARY: vocabulary}
         if manifest.get("kind") == "decoder":
             self._answer = partial(rows.answer_decoder, CTranslate2Decoder(folder, hardware))
         else:
@@ -43,8 +46,10 @@ class TritonPythonModel:
     def _refusal(self, request: Any) -> Any:
         if request.is_cancelled():
             return _error("the caller has gone", triton.TritonError.CANCELLED)
-        if json.loads(request.parameters()).get(rows.EXPECTED, self._version) != self._version:
-            return _error(f"{rows.OTHER_MODEL}: {self._version}", triton.TritonError.INVALID_ARG)
+        expected = json.loads(request.parameters())
+        if any(expected.get(name, own) != own for name, own in self._identity.items()):
+            identity = " with the vocabulary ".join(self._identity.values())
+            return _error(f"{rows.OTHER_MODEL}: {identity}", triton.TritonError.INVALID_ARG)
         return None
 
     def _run(self, requests: Sequence[Any]) -> list[Any]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from gec_grpc import metrics
 from gec_grpc.batching.scheduler import Job, Scheduler
 from gec_grpc.errors import DeadlineExceededError, UnavailableError
+from gec_grpc.timing import TIMELINE, Step
 
 
 class Batcher[Item, Result]:
@@ -36,7 +37,7 @@ class Batcher[Item, Result]:
                 job.future.set_result([])
                 return
             job.queued_at = time.monotonic()
-            self._scheduler.add(job)
+            self._scheduler.add(job, job.queued_at)
             metrics.QUEUE_SENTENCES.set(self._scheduler.waiting)
             self._changed.notify()
 
@@ -69,18 +70,26 @@ class Batcher[Item, Result]:
                 self._run(batch)
 
     def _run(self, batch: list[tuple[Job[Item, Result], int]]) -> None:
+        lengths = [job.lengths[index] for job, index in batch]
+        padded, now = len(batch) * max(lengths), time.monotonic()
         metrics.BATCH_SENTENCES.observe(len(batch))
-        metrics.BATCH_TOKENS.observe(len(batch) * max(job.lengths[i] for job, i in batch))
+        metrics.BATCH_TOKENS.observe(padded)
+        metrics.BATCH_PADDING.observe(1 - sum(lengths) / padded)
         for job, _ in batch:
             if (queued_at := job.queued_at) is not None:
                 job.queued_at = None
-                metrics.QUEUE_WAIT.observe(time.monotonic() - queued_at)
+                metrics.QUEUE_WAIT.labels(job.lane).observe(now - queued_at)
+                if job.timeline is not None:
+                    job.timeline.append(Step("queue", queued_at, now))
         self._deliver(batch)
 
     def _deliver(self, batch: list[tuple[Job[Item, Result], int]]) -> None:
+        jobs = {job for job, _ in batch}
+        steps: list[Step] = []
         try:
             items = [job.items[index] for job, index in batch]
-            results = self._process(items, max(job.deadline for job, _ in batch))
+            with TIMELINE.set(steps):
+                results = self._process(items, max(job.deadline for job in jobs))
         except Exception as error:
             if len(batch) == 1:
                 _fail(batch[0][0], error)
@@ -89,6 +98,9 @@ class Batcher[Item, Result]:
                 for entry in batch:
                     self._deliver([entry])
             return
+        for job in jobs:
+            if job.timeline is not None:
+                job.timeline += steps
         for (job, index), result in zip(batch, results, strict=True):
             job.results[index] = result
             if len(job.results) == len(job.items):

@@ -1,5 +1,6 @@
 """The command line's grammar. It imports little, so that --help is quick."""
 
+import re
 from argparse import ArgumentParser, ArgumentTypeError
 from importlib.metadata import version
 from pathlib import Path
@@ -14,6 +15,12 @@ def _category(name: str) -> Category:
     except KeyError:
         choices = ", ".join(category.name.lower() for category in Category)
         raise ArgumentTypeError(f"unknown category {name!r}; choose from {choices}") from None
+
+
+def _weights(text: str) -> tuple[str, Path]:
+    if not (match := re.fullmatch(r"([\w-]+/[1-9]\d*)=(.+)", text)):
+        raise ArgumentTypeError("it must look like uk-tagger/2=FOLDER")
+    return match[1], Path(match[2])
 
 
 def make_parser() -> ArgumentParser:
@@ -38,6 +45,24 @@ def _add_triton(parser: ArgumentParser) -> None:
     add("--port", type=int, default=8001, help=default)
     add("--metrics-port", type=int, default=8002, help=default)
     add("--python", metavar="COMMAND", help="for Triton; default: python3.12 or python3.11")
+    add(
+        "--weights",
+        action="append",
+        default=[],
+        type=_weights,
+        metavar="ENTRY/N=FOLDER",
+        help="serve a model folder as a version of an entry",
+    )
+    add("--home", type=Path, metavar="FOLDER", help="where Triton is installed; default: a cache")
+    add("--install-only", action="store_true", help="for an image; it needs no GPU")
+    add("--connection-seconds", type=int, default=30, help="then gateways look for new servers")
+    _add_identity(parser)
+    add("--tls-client-ca", default="", metavar="FILE", help="demand certificates that it signed")
+
+
+def _add_identity(parser: ArgumentParser) -> None:
+    parser.add_argument("--tls-certificate", default="", metavar="FILE", help="in PEM")
+    parser.add_argument("--tls-key", default="", metavar="FILE", help="in PEM")
 
 
 def _add_serve(parser: ArgumentParser) -> None:
@@ -54,6 +79,9 @@ def _add_request_options(parser: ArgumentParser) -> None:
     backend.add_argument("--server", metavar="ADDRESS", help="use a gateway, not this process")
     backend.add_argument("--config", metavar="FILE", help="settings and profiles, in TOML")
     add = parser.add_argument
+    add("--tls", action="store_true", help="reach --server by TLS; the next three imply it")
+    add("--tls-ca", default="", metavar="FILE", help="default: the public authorities")
+    _add_identity(parser)
     add("--language", default="", help="default: detect")
     add("--profile", default="", help="default: fast")
     add("--min-confidence", type=float, metavar="P", help="default: the model's threshold")

@@ -8,7 +8,7 @@ from gec_grpc.api import Correction, Options
 from gec_grpc.errors import GecError
 
 # Each side is slow to import, and only one is needed.
-lazy from gec_grpc.client import Client
+lazy from gec_grpc.client import Client, Tls
 lazy from gec_grpc.config import load_settings
 lazy from gec_grpc.engine import Engine
 
@@ -43,5 +43,10 @@ def open_backend(arguments: Namespace) -> Iterator[CorrectAll]:
                 yield ready.pop(position)
                 position += 1
 
-    with Client(arguments.server) as client:
+    with Client(arguments.server, tls=_tls(arguments)) as client:
         yield in_order
+
+
+def _tls(arguments: Namespace) -> Tls | None:
+    tls = Tls(ca=arguments.tls_ca, certificate=arguments.tls_certificate, key=arguments.tls_key)
+    return tls if arguments.tls or tls != Tls() else None

@@ -34,7 +34,7 @@ def train_decoder(arguments: Namespace) -> None:
     if is_ua_gec and language is not DEFAULT_LANGUAGE:
         raise ConfigError(f"for {language.code!r}, name the corrections with --parallel or --m2")
     tagger = _tagger(arguments, language.code)
-    unit = arguments.unit or ("span" if tagger.exists() else "sentence")
+    unit = arguments.unit or ("span" if arguments.tagger or tagger.exists() else "sentence")
     if unit == "span" and not tagger.exists():
         raise ConfigError(f"spans need a tagger to highlight them, and {tagger} is missing")
     gold: dict[Style, list[Pair]] = {"minimal": read_corrections(arguments.parallel, arguments.m2)}

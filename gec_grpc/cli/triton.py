@@ -1,69 +1,69 @@
-"""`gec-grpc triton`: a real Triton server, from NVIDIA's wheel, with no container."""
+"""`gec-grpc triton`: runs a real Triton server on the model repository."""
 
 import os
+import secrets
 import shutil
-import subprocess
 import sys
+import tempfile
 from argparse import Namespace
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 import ctranslate2
 
-import gec_grpc
 from gec_grpc.backends.repository import weights_of
+from gec_grpc.channels import KEEPALIVE_MILLISECONDS
 from gec_grpc.cli.training_arguments import CACHE
+from gec_grpc.cli.triton_install import TRITON, Python, find_python, install
+from gec_grpc.decoding.manifest import read_any_manifest
 from gec_grpc.errors import ConfigError
+from gec_grpc.tls import Tls
 
-_SERVER = "nvidia-pytriton==0.7.0"
-_TRITON = Path("server", "pytriton", "tritonserver")
-_LIBRARIES = ("ctranslate2>=4.9,<5", "msgspec", "numpy<2", "threadpoolctl")
-_CUBLAS = "nvidia-cublas-cu12"
-# The wheel's Python backend needs NumPy 1, which no later Python has.
-_VERSIONS = ("3.12", "3.11")
-_DESCRIBE = "import sysconfig as s; print(*s.get_config_vars('VERSION', 'LIBDIR'), sep='\\n')"
+# Gateways need none of these, and they reach the server's files and memory.
+_CLOSED_APIS = "shared-memory,model-repository,trace,logging"
 
 
-class _Python(NamedTuple):
-    command: str
-    version: str
-    libraries: str
-
-
-def run(arguments: Namespace) -> NoReturn:
-    repository: Path = arguments.repository.resolve()
-    # An entry that waits for the operator's weights is left out.
-    versions = (path.parent for path in repository.glob("*/*/model.py"))
-    names = sorted({version.parent.name for version in versions if weights_of(version).exists()})
-    if not names:
-        raise ConfigError(f"{repository} holds no models; name a folder with --repository")
+def run(arguments: Namespace) -> int:
     has_gpu = ctranslate2.get_cuda_device_count() > 0
-    if arguments.device == "cuda" and not has_gpu:
+    if arguments.device == "cuda" and not (has_gpu or arguments.install_only):
         raise ConfigError("the device is set to cuda, but there is no GPU")
-    device = "cuda" if has_gpu and arguments.device != "cpu" else "cpu"
-    print(f"Serving {', '.join(names)} on {device}", file=sys.stderr, flush=True)
-    python = _find_python(arguments.python)
-    home = _install(python, device)
-    host, triton = arguments.host, home / _TRITON
-    # Choosing entries by Triton's own means would let any caller load code into it.
-    links = home / f"repository-{arguments.port}"
-    shutil.rmtree(links, ignore_errors=True)
-    links.mkdir()
-    for name in names:
-        (links / name).symlink_to(repository / name)
+    device = arguments.device if arguments.device != "auto" else "cuda" if has_gpu else "cpu"
+    python = find_python(arguments.python)
+    home = (arguments.home or CACHE.expanduser() / f"triton-{python.version}-{device}").absolute()
+    if arguments.install_only:
+        install(python, device, home)
+    else:
+        _serve(arguments, python, device, home)
+    return 0
+
+
+def _serve(arguments: Namespace, python: Python, device: str, home: Path) -> NoReturn:
+    versions = _versions(arguments.repository.resolve(), dict(arguments.weights))
+    tls_flags = _tls_flags(arguments)
+    print(f"Serving {', '.join(versions)} on {device}", file=sys.stderr, flush=True)
+    install(python, device, home)
+    # An image's installation is read-only.
+    scratch = home if os.access(home, os.W_OK) else Path(tempfile.gettempdir())
+    links = scratch / f"repository-{arguments.port}"
+    _link(links, versions)
     flags = {
         "model-repository": links,
-        "backend-directory": triton / "backends",
+        "backend-directory": home / TRITON / "backends",
         # It clears what a killed server of this name left in shared memory.
         "backend-config": f"python,shm-region-prefix-name=gec_grpc_{arguments.port}_",
         "allow-http": "false",
-        "grpc-address": host,
+        "grpc-address": arguments.host,
         "grpc-port": arguments.port,
-        "metrics-address": host,
+        "grpc-max-connection-age": arguments.connection_seconds * 1_000,
+        "grpc-http2-min-recv-ping-interval-without-data": KEEPALIVE_MILLISECONDS // 2,
+        "grpc-restricted-protocol": f"{_CLOSED_APIS}:key={secrets.token_hex()}",
+        "metrics-address": arguments.host,
         "metrics-port": arguments.metrics_port,
+        **tls_flags,
         **({"model-config-name": "cpu"} if device == "cpu" else {}),
     }
-    server = triton / "bin" / "tritonserver"
+    server = home / TRITON / "bin" / "tritonserver"
     command = [str(server), "--disable-auto-complete-config"]
     command += [f"--{name}={value}" for name, value in flags.items()]
     # The backend finds its Python by PATH alone.
@@ -72,34 +72,47 @@ def run(arguments: Namespace) -> NoReturn:
     os.execve(server, command, os.environ | variables)
 
 
-def _find_python(named: str | None) -> _Python:
-    for command in [named] if named else [f"python{version}" for version in _VERSIONS]:
-        if shutil.which(command):
-            asked = subprocess.run([command, "-c", _DESCRIBE], capture_output=True, text=True)
-            version, _, libraries = asked.stdout.strip().partition("\n")
-            if version in _VERSIONS and Path(libraries, f"libpython{version}.so.1.0").exists():
-                return _Python(command, version, libraries)
-    raise ConfigError("Triton needs Python 3.12 or 3.11 with its shared library; see --python")
+def _versions(repository: Path, added: Mapping[str, Path]) -> dict[str, tuple[Path, Path]]:
+    """For each name such as "uk-tagger/1", the folder of its code and its model folder."""
+    stored = {
+        f"{path.parent.parent.name}/{path.parent.name}": path.parent
+        for path in sorted(repository.glob("*/*/model.py"))
+    }
+    # An entry that waits for the operator's weights is left out.
+    found = {name: (code, weights_of(code)) for name, code in stored.items()}
+    found = {name: folders for name, folders in found.items() if folders[1].exists()}
+    for name, weights in added.items():
+        entry = name.partition("/")[0]
+        code = stored.get(name) or next(
+            (p for p in stored.values() if p.parent.name == entry), None
+        )
+        if not code:
+            raise ConfigError(f"{repository} has no entry {entry}")
+        read_any_manifest(weights)
+        found[name] = code, weights.absolute()
+    if not found:
+        raise ConfigError(f"{repository} holds no models; name a folder with --repository")
+    return found
 
 
-def _install(python: _Python, device: str) -> Path:
-    """An environment with the server and what our backends import, made on first use."""
-    package = Path(gec_grpc.__file__).parent
-    home = CACHE.expanduser() / f"triton-{python.version}-{device}"
-    link = home / "lib" / f"python{python.version}" / "site-packages" / package.name
-    if not link.is_symlink():
-        print(f"Installing {_SERVER} in {home}", file=sys.stderr)
-        pip = [str(home / "bin" / "python"), "-m", "pip", "install", "--quiet"]
-        for step in (
-            [python.command, "-m", "venv", "--clear", str(home)],
-            [*pip, *_LIBRARIES, *([_CUBLAS] if device == "cuda" else [])],
-            [*pip, "--no-deps", "--target", str(home / "server"), _SERVER],
-        ):
-            if subprocess.run(step).returncode:
-                raise ConfigError(f"could not install Triton in {home}")
-        server = home / _TRITON
-        stubs = server / "python_backend_stubs" / python.version
-        shutil.copy(stubs / "triton_python_backend_stub", server / "backends" / "python")
-    link.unlink(missing_ok=True)
-    link.symlink_to(package)
-    return home
+def _link(links: Path, versions: Mapping[str, tuple[Path, Path]]) -> None:
+    """Choosing entries by Triton's own means would let any caller load code into it."""
+    shutil.rmtree(links, ignore_errors=True)
+    links.mkdir()
+    for name, (code, weights) in versions.items():
+        version = links / name
+        version.mkdir(parents=True)
+        (version / "weights").symlink_to(weights)
+        own = {version / path.name: path for path in code.iterdir()}
+        shared = {version.parent / p.name: p for p in code.parent.iterdir() if not p.name.isdigit()}
+        for link, target in (own | shared).items():
+            if not link.is_symlink():
+                link.symlink_to(target)
+
+
+def _tls_flags(arguments: Namespace) -> dict[str, object]:
+    ca, certificate, key = arguments.tls_client_ca, arguments.tls_certificate, arguments.tls_key
+    if not Tls(ca=ca, certificate=certificate, key=key).read_for_server():
+        return {}
+    flags = {"grpc-use-ssl": "true", "grpc-server-cert": certificate, "grpc-server-key": key}
+    return flags | ({"grpc-use-ssl-mutual": "true", "grpc-root-cert": ca} if ca else {})

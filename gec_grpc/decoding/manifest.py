@@ -37,6 +37,8 @@ class DecoderManifest(Struct, frozen=True, kw_only=True):
     kind: Literal["decoder"] = "decoder"
     language: str
     version: str
+    # The digest of the tokeniser and tags that it was trained with. Older folders have none.
+    vocabulary: str = ""
     family: str
     framing: Framing
     # Weights that add to the tagger's, for each style.

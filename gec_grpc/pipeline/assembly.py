@@ -37,8 +37,9 @@ class _Assembly:
         plan = self._plan
         sentences = tuple(map(self._sentence, plan.sentences))
         edits = tuple(edit for _, edit in self._applied)
-        for (stage, category), count in Counter((e.stage, e.category) for e in edits).items():
-            metrics.EDITS.labels(stage, category.name.lower()).inc(count)
+        kinds = Counter((edit.stage, edit.category, edit.rule_id) for edit in edits)
+        for (stage, category, rule_id), count in kinds.items():
+            metrics.EDITS.labels(stage, category.name.lower(), rule_id).inc(count)
         fixed = merge_spans((edit.start, edit.end) for edit in edits)
         notices = [self._notice(remark) for remark in sorted(self._remarks, key=lambda r: r[:2])]
         pipeline = plan.policy.pipeline

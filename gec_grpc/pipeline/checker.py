@@ -18,6 +18,7 @@ from gec_grpc.pipeline.plan import Task
 from gec_grpc.pipeline.profiles import Pipeline
 from gec_grpc.text.edits import Remark, conflicts, merge_spans
 from gec_grpc.text.sentences import Passage
+from gec_grpc.timing import timed_stage
 
 
 class Verdict(NamedTuple):
@@ -58,7 +59,7 @@ class Check:
 def _stage(name: str, checks: Sequence[Check]) -> Iterator[None]:
     """Time a stage. If it raises, the other stages still answer, and the answer says so."""
     try:
-        with metrics.STAGE_SECONDS.labels(name).time():
+        with timed_stage(name):
             yield
     except UnavailableError:
         if checks[0].pipeline.needs_every_stage:
@@ -67,9 +68,13 @@ def _stage(name: str, checks: Sequence[Check]) -> Iterator[None]:
     except Exception as error:
         if len(checks) > 1:
             raise  # the batcher tries each task alone
-        log_failure(f"stage {name}", error)
-        metrics.STAGE_FAILURES.labels(name).inc()
-        _degrade(name, checks, "the stage failed")
+        _fail(name, checks[0], error)
+
+
+def _fail(name: str, check: Check, error: Exception) -> None:
+    log_failure(f"stage {name}", error)
+    metrics.STAGE_FAILURES.labels(name).inc()
+    _degrade(name, [check], "the stage failed")
 
 
 def _degrade(name: str, checks: Sequence[Check], reason: str) -> None:
@@ -80,12 +85,12 @@ def _degrade(name: str, checks: Sequence[Check], reason: str) -> None:
 
 def check_batch(tasks: Sequence[Task]) -> list[Verdict]:
     checks = run_stages(tasks)
-    with metrics.STAGE_SECONDS.labels("choice").time():
+    with timed_stage("choice"):
         return [_verdict(check) for check in checks]
 
 
 def run_stages(tasks: Sequence[Task]) -> list[Check]:
-    with metrics.STAGE_SECONDS.labels("language").time():
+    with timed_stage("language"):
         checks = [Check(task) for task in tasks]
     groups: dict[Pipeline, list[Check]] = {}
     for check in checks:
@@ -122,9 +127,14 @@ def _decode(decoder: Decoder, checks: Sequence[Check]) -> None:
     for check in checks:
         if check.pipeline.tagger and not check.report.opinion:
             _degrade("decoder", [check], "it needs the tagger")
-        elif own := decoder.questions(check.subject):
+            continue
+        try:
+            own = decoder.questions(check.subject)
+        except Exception as error:
+            _fail("decoder", check, error)
+        else:
             questions += own
-            asking.append(check)
+            asking += [check] if own else []
     if questions:
         with _stage("decoder", asking):
             decoder.answer(questions)

@@ -1,24 +1,36 @@
-"""Opens each model once, in this process or on Triton."""
+"""Opens each model once, in this process or on Triton, and refuses one that does not fit."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
+from gec_grpc.backends import rows
 from gec_grpc.backends.decoder import CTranslate2Decoder
 from gec_grpc.backends.encoder import CTranslate2Tagger
+from gec_grpc.backends.fingerprint import vocabulary_digest
 from gec_grpc.backends.hardware import choose_hardware
 from gec_grpc.backends.interface import DecoderBackend, TaggerBackend
 from gec_grpc.config import Settings, read_text
 from gec_grpc.decoding.codec import Codec
-from gec_grpc.decoding.manifest import read_decoder_manifest
+from gec_grpc.decoding.manifest import DecoderManifest, read_decoder_manifest
 from gec_grpc.decoding.spans import PHRASES_FILE
 from gec_grpc.errors import ConfigError
 from gec_grpc.languages.language import Language
-from gec_grpc.tagging.manifest import read_manifest
+from gec_grpc.tagging.manifest import Manifest, read_manifest
 from gec_grpc.tagging.vocabulary import Vocabulary
 lazy from gec_grpc.backends import triton
+lazy from gec_grpc.tls import Tls
+
+
+class OpenModel(NamedTuple):
+    kind: str
+    version: str
+    is_remote: bool
+    # Runs the model on a tiny input, past the queue. It raises or hangs if the model is dead.
+    probe: Callable[[], object]
 
 
 class Models:
@@ -30,6 +42,7 @@ class Models:
         if self.hardware.device == "cuda":
             logging.getLogger("gec_grpc").info("models in this process run on the GPU")
         self._remote: list[triton.TritonModel] = []
+        self.opened: list[OpenModel] = []
         self.tagger = cache(self._open_tagger)
         self.decoder = cache(self._open_decoder)
 
@@ -45,9 +58,14 @@ class Models:
             raise ConfigError(f"{folder} is a model for {manifest.language!r}")
         with _loading(folder):
             vocabulary = Vocabulary(folder, language.lexicon)
-            if remote := self._on_triton("tagger", name or folder.name, manifest.version):
+            digest = _checked_digest(folder, manifest)
+            vocabulary.check_tags()
+            if remote := self._on_triton(name or folder.name, manifest, digest):
                 return vocabulary, triton.TritonTagger(remote)
-            return vocabulary, CTranslate2Tagger(folder, self.hardware)
+            backend = CTranslate2Tagger(folder, self.hardware)
+            vocabulary.check_sizes(backend.sizes)
+        self._watch(manifest, partial(rows.answer_tagger, backend, [rows.WARM_UP]))
+        return vocabulary, backend
 
     def _open_decoder(
         self, folder: Path, name: str
@@ -55,18 +73,51 @@ class Models:
         manifest, listed = read_decoder_manifest(folder), folder / PHRASES_FILE
         phrases = frozenset(read_text(listed).splitlines() if listed.exists() else ())
         with _loading(folder):
+            digest = _checked_digest(folder, manifest)
             codec = Codec(folder, manifest.framing)
-            if remote := self._on_triton("decoder", name or folder.name, manifest.version):
+            if remote := self._on_triton(name or folder.name, manifest, digest):
                 return codec, phrases, triton.TritonDecoder(remote)
-            return codec, phrases, CTranslate2Decoder(folder, self.hardware)
+            backend = CTranslate2Decoder(folder, self.hardware)
+        self._watch(manifest, partial(rows.answer_decoder, backend, [rows.WARM_UP]))
+        return codec, phrases, backend
 
-    def _on_triton(self, kind: str, name: str, version: str) -> triton.TritonModel | None:
+    def _on_triton(
+        self, name: str, manifest: Manifest | DecoderManifest, digest: str
+    ) -> triton.TritonModel | None:
         settings = self._settings
-        if not settings.triton or settings.triton_models not in ("all", f"{kind}s"):
+        if not settings.triton or settings.triton_models not in ("all", f"{manifest.kind}s"):
             return None
-        model = triton.TritonModel(settings.triton, name, version, settings.triton_timeout_seconds)
+        tls = Tls(
+            ca=settings.triton_tls_ca,
+            certificate=settings.triton_tls_certificate,
+            key=settings.triton_tls_key,
+        )
+        model = triton.TritonModel(
+            settings.triton,
+            name,
+            {rows.EXPECTED: manifest.version, rows.EXPECTED_VOCABULARY: digest},
+            settings.triton_timeout_seconds,
+            None if tls == Tls() else tls,
+        )
         self._remote.append(model)
+        self._watch(manifest, model.probe, is_remote=True)
         return model
+
+    def _watch(
+        self,
+        manifest: Manifest | DecoderManifest,
+        probe: Callable[[], object],
+        *,
+        is_remote: bool = False,
+    ) -> None:
+        self.opened.append(OpenModel(manifest.kind, manifest.version, is_remote, probe))
+
+
+def _checked_digest(folder: Path, manifest: Manifest | DecoderManifest) -> str:
+    digest = vocabulary_digest(folder)
+    if manifest.vocabulary not in ("", digest):
+        raise ValueError(f"its tokeniser or tags are not those that {manifest.version} learned")
+    return digest
 
 
 @contextmanager

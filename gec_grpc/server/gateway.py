@@ -5,21 +5,27 @@ import gc
 import logging
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import grpc
 import uvloop
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health_pb2_grpc
+from grpc_health.v1.health import SERVICE_NAME as HEALTH_SERVICE
 from grpc_reflection.v1alpha import reflection
-from prometheus_client import start_http_server
 
+from gec_grpc.channels import KEEPALIVE_MILLISECONDS
 from gec_grpc.config import Settings
 from gec_grpc.engine import Engine
 from gec_grpc.errors import ConfigError
+from gec_grpc.server.credentials import server_credentials
+from gec_grpc.server.health import LIVE, SERVICE, Health
+from gec_grpc.server.logs import set_up_logs
+from gec_grpc.server.monitoring import serve_monitoring
+from gec_grpc.server.records import Recorder
 from gec_grpc.server.service import GecService
-from gec_grpc.v1 import gec_pb2 as pb
 from gec_grpc.v1.gec_pb2_grpc import add_GecServiceServicer_to_server
 
-_SERVICE = pb.DESCRIPTOR.services_by_name["GecService"].full_name
 _GRPC_OPTIONS = (
     # Far above the text limit, so that over-long text is told so. gRPC's own refusal is
     # RESOURCE_EXHAUSTED, which would invite a retry.
@@ -29,50 +35,106 @@ _GRPC_OPTIONS = (
     ("grpc.server.max_pending_requests_hard_limit", 100_000),
     # A second server on the port must fail, not take half of the calls.
     ("grpc.so_reuseport", 0),
+    # What gRPC takes in ahead of a stream's handler; by default it grows to many megabytes.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 256 << 10),
+    # Let clients ping, and drop the streams of those that have vanished.
+    ("grpc.http2.min_ping_interval_without_data_ms", KEEPALIVE_MILLISECONDS // 2),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.keepalive_time_ms", 120_000),
 )
 _EXTRA_GRACE_SECONDS = 10
+# How long an open stream is still read while the gateway stops.
+_STREAM_GRACE_SECONDS = 5
 # How long the event loop may wait for a worker to let go of the interpreter.
 _SWITCH_SECONDS = 0.001
+# They split and assemble documents, in pure Python, so more would only slow the event loop.
+_DOCUMENT_THREADS = 2
 
 log = logging.getLogger("gec_grpc")
 
 
 def serve(settings: Settings) -> None:
     """Run until SIGINT or SIGTERM, then finish the accepted calls."""
+    set_up_logs(settings.log_format)
+    credentials = server_credentials(settings)
     sys.setswitchinterval(_SWITCH_SECONDS)
     with Engine(settings) as engine:
         engine.warm_up()
-        gc.freeze()  # full collections would walk the dictionaries
-        uvloop.run(_serve(engine, settings))
+        profiles = {profile.name for profile in engine.info().profiles}
+        with closing(Recorder(settings, profiles)) as recorder:
+            gc.freeze()  # full collections would walk the dictionaries
+            uvloop.run(_serve(engine, settings, recorder, credentials))
 
 
-async def _serve(engine: Engine, settings: Settings) -> None:
-    server = grpc.aio.server(options=_GRPC_OPTIONS)
-    add_GecServiceServicer_to_server(GecService(engine, settings.queue_seconds), server)
-    health_service = health.aio.HealthServicer()
-    health_pb2_grpc.add_HealthServicer_to_server(health_service, server)
-    await health_service.set(_SERVICE, health_pb2.HealthCheckResponse.SERVING)
-    names = (_SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME)
-    reflection.enable_server_reflection(names, server)
+async def _serve(
+    engine: Engine,
+    settings: Settings,
+    recorder: Recorder,
+    credentials: grpc.ServerCredentials | None,
+) -> None:
+    loop = asyncio.get_running_loop()
+    loop.set_default_executor(ThreadPoolExecutor(_DOCUMENT_THREADS))
+    stopping = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(number, stopping.set)
+    health = Health(engine.models, settings.on_triton_failure == "fail")
+    await health.start()
+    try:
+        if not health.passes(LIVE):
+            raise ConfigError("a model loads, but does not answer")
+        service = GecService(engine, settings.queue_seconds, recorder)
+        server = await _listen(service, health, settings, credentials)
+        await stopping.wait()
+        await health.drain()
+        log.info("stopping")
+        # Load balancers take a moment to notice.
+        await asyncio.sleep(settings.shutdown_delay_seconds)
+        loop.call_later(_STREAM_GRACE_SECONDS, service.end_streams)
+        await server.stop(settings.queue_seconds + _EXTRA_GRACE_SECONDS)
+    finally:
+        health.stop()
+
+
+async def _listen(
+    service: GecService,
+    health: Health,
+    settings: Settings,
+    credentials: grpc.ServerCredentials | None,
+) -> grpc.aio.Server:
+    # A client looks for new gateways only when a connection ends. Calls on it run to their end.
+    age = int(settings.connection_seconds * 1_000)
+    options = [*_GRPC_OPTIONS, *([("grpc.max_connection_age_ms", age)] if age else [])]
+    server = grpc.aio.server(options=options)
+    add_GecServiceServicer_to_server(service, server)
+    health_pb2_grpc.add_HealthServicer_to_server(health.servicer, server)
+    reflection.enable_server_reflection((SERVICE, HEALTH_SERVICE, reflection.SERVICE_NAME), server)
 
     bare_host = settings.host.strip("[]")
     host = f"[{bare_host}]" if ":" in bare_host else bare_host
+    address = f"{host}:{settings.port}"
     try:
-        port = server.add_insecure_port(f"{host}:{settings.port}")
+        if credentials:
+            port = server.add_secure_port(address, credentials)
+        else:
+            port = server.add_insecure_port(address)
     except RuntimeError:
-        raise ConfigError(f"cannot listen on {host}:{settings.port}; is it in use?") from None
+        raise ConfigError(f"cannot listen on {address}; is it in use?") from None
+    await server.start()
     try:
-        metrics_server, _ = start_http_server(settings.metrics_port, bare_host)
+        monitoring = serve_monitoring(bare_host, settings.metrics_port, health)
     except OSError as error:
+        await server.stop(None)
         raise ConfigError(
             f"metrics port {host}:{settings.metrics_port}: {error.strerror}"
         ) from None
-
-    stopping = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    await server.start()
-    log.info("serving on %s:%d, metrics on %s:%d", host, port, host, metrics_server.server_port)
-    await stopping.wait()
-    await health_service.enter_graceful_shutdown()
-    await server.stop(settings.queue_seconds + _EXTRA_GRACE_SECONDS)
+    threads = {"threads": settings.thread_count}
+    log.info(
+        "serving on %s:%d, metrics on %s:%d",
+        host,
+        port,
+        host,
+        monitoring.server_port,
+        extra=threads,
+    )
+    return server

@@ -29,6 +29,8 @@ class Manifest(Calibration, frozen=True, kw_only=True):
     kind: Literal["tagger"] = "tagger"
     language: str
     version: str
+    # The digest of the tokeniser and tags that it was trained with. Older folders have none.
+    vocabulary: str = ""
     rounds: Annotated[int, Meta(ge=1, le=5)] = 3
     base_model: str = ""
     licence: str = ""

@@ -21,6 +21,10 @@ INFLECT = "inflect"
 RESPELL = "respell"
 # These two also take the next token.
 JOINERS = {"join": "", "hyphenate": "-"}
+# What a word tag may say before its colon.
+KINDS = frozenset({KEEP, UNFIXABLE, DELETE, INFLECT, RESPELL, *JOINERS}).union(
+    ("lower", "capitalize", "unhyphenate", "start", "end", "replace")
+)
 QUOTES = frozenset("\"'«»“”„‘’‹›")
 # What the detection head says of a token.
 RIGHT, FIXABLE, NO_FIX = range(3)

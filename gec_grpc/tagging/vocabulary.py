@@ -6,7 +6,7 @@ the token type: an index into a table of feature sets. Other tokens fall back to
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from sentencepiece import SentencePieceProcessor
 
 from gec_grpc.backends.interface import Encoded
 from gec_grpc.languages.lexicon import Lexicon
+from gec_grpc.tagging import tags
 from gec_grpc.text.tokens import Token
 
 PIECES_FILE = "pieces.model"
@@ -24,6 +25,7 @@ WORD_START = "▁"
 UNKNOWN, BEGIN, END = 0, 1, 2
 _MAX_TOKEN_LENGTH = 64
 _CLASSES = ("word_tags", "gap_tags", "slots", "relations")
+_HEADS = ("word", "gap", "inflection", "relation")
 
 
 def feature_sets(token: str, glued: bool, lexicon: Lexicon) -> tuple[str, str]:
@@ -60,6 +62,20 @@ class Vocabulary:
 
     def __len__(self) -> int:
         return len(self.pieces) + len(self.words)
+
+    def check_tags(self) -> None:
+        if unknown := [tag for tag in self.word_tags if tag.partition(":")[0] not in tags.KINDS]:
+            raise ValueError(f"it has the tag {unknown[0]!r}, which this release does not know")
+
+    def check_sizes(self, sizes: Mapping[str, int]) -> None:
+        """Against the weights' own, for a folder whose manifest has no digest."""
+        own = dict(zip(_HEADS, map(len, self.classes.values()), strict=True), entries=len(self))
+        for name, size in own.items():
+            if sizes.get(name, 0) != size and size:
+                raise ValueError(
+                    f"its tokeniser or tags do not match its weights ({name}: {size} "
+                    f"against {sizes.get(name, 0)})"
+                )
 
     def encode(self, tokens: Sequence[Token]) -> Encoded:
         ids, types, anchors = [BEGIN], [0], [0]

@@ -11,6 +11,7 @@ from ctranslate2.specs import common_spec, transformer_spec
 from ctranslate2.specs.model_spec import index_spec
 
 from gec_grpc.backends.encoder import ENCODER_FOLDER, HEADS_FILE
+from gec_grpc.backends.fingerprint import vocabulary_digest
 from gec_grpc.tagging.manifest import Manifest, write_manifest
 from gec_grpc.training.network import TaggerNetwork
 
@@ -24,7 +25,14 @@ def export(network: TaggerNetwork, folder: Path, base: str, data: Sequence[str])
     }
     np.savez(folder / HEADS_FILE, **heads)
     version = f"uk-tagger-{digest_of(folder / ENCODER_FOLDER)}"
-    write_manifest(folder, Manifest(language="uk", version=version, base_model=base, data=(*data,)))
+    manifest = Manifest(
+        language="uk",
+        version=version,
+        vocabulary=vocabulary_digest(folder),
+        base_model=base,
+        data=(*data,),
+    )
+    write_manifest(folder, manifest)
 
 
 @torch.no_grad()

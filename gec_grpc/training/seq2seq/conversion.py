@@ -13,6 +13,7 @@ import torch
 from ctranslate2.converters import transformers as converters
 
 from gec_grpc.backends.decoder import DECODER_FOLDER
+from gec_grpc.backends.fingerprint import vocabulary_digest
 from gec_grpc.decoding.codec import TOKENIZER_FILE, Codec
 from gec_grpc.decoding.manifest import DecoderManifest
 from gec_grpc.errors import ConfigError
@@ -76,6 +77,7 @@ def convert(
     manifest = DecoderManifest(
         language=language,
         version=f"{language}-decoder-{hashlib.sha256(identity.encode()).hexdigest()[:8]}",
+        vocabulary=vocabulary_digest(folder),
         family=checkpoint.family,
         framing=checkpoint.framing,
         base_model=base,
