@@ -1,4 +1,4 @@
-.PHONY: test lint proto benchmark gpu
+.PHONY: test lint lint-proto proto benchmark gpu
 
 test:
 	python -m pytest
@@ -10,8 +10,14 @@ lint:
 	mypy
 	lint-imports
 
-proto:
+lint-proto:
+	buf lint
+	buf breaking --against proto/released.binpb
+
+# What it adds is protected from then on.
+proto: lint-proto
 	scripts/generate_proto.sh
+	buf build --exclude-source-info --output proto/released.binpb
 
 benchmark:
 	python -m loadtests.benchmark

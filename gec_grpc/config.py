@@ -24,7 +24,7 @@ _PREFIX = "GEC_"
 
 class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     stages: Annotated[tuple[Stage, ...], Meta(min_length=1)] = ("spelling", "rules", "tagger")
-    tagger: str = ""  # a model folder; empty means the shipped one
+    tagger: str = ""  # a model folder; empty means the setting of that name
     decoder: str = ""
     # The models' entries in Triton's repository; empty means the folder's name.
     triton_tagger: str = ""
@@ -53,6 +53,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     traces: bool = False
     cache_megabytes: Annotated[int, Meta(ge=0)] = 32
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    # Model folders for the profiles that name none; empty means the shipped ones.
+    tagger: str = ""
+    decoder: str = ""
     triton: str = ""  # host:port; empty means that models run in this process
     triton_models: Literal["all", "decoders"] = "all"
     triton_timeout_seconds: Annotated[float, Meta(gt=0)] = 5.0
@@ -96,7 +99,7 @@ def load_settings(
         values = msgspec.structs.asdict(read_toml(config, Settings))
         folder = Path(config).parent
         values["profiles"] = {name: _anchor(p, folder) for name, p in values["profiles"].items()}
-        values |= {n: str(folder / path) for n, path in values.items() if "tls_" in n and path}
+        values |= {n: str(folder / path) for n, path in values.items() if _is_path(n) and path}
     for name, value in variables.items():
         setting = name.removeprefix(_PREFIX).lower()
         if setting not in Settings.__struct_fields__:
@@ -110,6 +113,10 @@ def load_settings(
         return msgspec.convert(values, Settings, strict=False)
     except msgspec.ValidationError as error:
         raise ConfigError(f"bad setting: {error}") from None
+
+
+def _is_path(setting: str) -> bool:
+    return "tls_" in setting or setting in ("tagger", "decoder")
 
 
 def _anchor(profile: Profile, folder: Path) -> Profile:

@@ -6,7 +6,9 @@ _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 
 _SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048)
 _SHARES = (0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75)
 
-REQUESTS = Counter("gec_requests", "Requests and stream items, by status", ["method", "code"])
+REQUESTS = Counter(
+    "gec_requests", "Requests and stream items, by status", ["method", "priority", "code"]
+)
 REQUEST_SECONDS = Histogram(
     "gec_request_seconds",
     "Time to answer, or to run out of time",

@@ -13,6 +13,7 @@ import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 COMMAND = [sys.executable, "-m", "gec_grpc"]
+SERVE = [*COMMAND, "serve", "--port", "0", "--metrics-port", "0"]
 
 
 @dataclass
@@ -41,10 +42,18 @@ class Gateway:
         )
 
 
-@contextmanager
 def run_gateway(*flags, **variables):
-    command = [*COMMAND, "serve", "--port", "0", "--metrics-port", "0", *flags]
-    env = os.environ | variables
+    return run_server([*SERVE, *flags], os.environ | variables)
+
+
+def failure_to_start(**variables):
+    result = subprocess.run(SERVE, env=os.environ | variables, capture_output=True, timeout=120)
+    assert result.returncode == 1
+    return result.stderr.decode()
+
+
+@contextmanager
+def run_server(command, env):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env) as process:
         try:
             log = []

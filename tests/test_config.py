@@ -1,3 +1,6 @@
+import os
+from unittest.mock import mock_open
+
 import pytest
 
 from gec_grpc.api import Options
@@ -6,6 +9,8 @@ from gec_grpc.config import Profile, Settings, load_settings
 from gec_grpc.engine import Engine
 from gec_grpc.errors import ConfigError
 from tests.gateway import run_gateway
+
+CPU_MAX = "/sys/fs/cgroup/cpu.max"
 
 
 def test_flags_beat_variables_which_beat_the_file(tmp_path):
@@ -38,6 +43,18 @@ def test_a_bad_setting_is_named(tmp_path, content, variables, cause):
 def test_a_bad_profile_stops_the_start(profile, cause):
     with pytest.raises(ConfigError, match=cause):
         Engine(Settings(profiles={"mine": profile}))
+
+
+@pytest.mark.parametrize(("limit", "threads"), [("150000", 2), ("50000", 1), ("max", 64)])
+def test_threads_follow_the_containers_cpu_limit(monkeypatch, limit, threads):
+    exists = os.path.exists
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(64)))
+    monkeypatch.setattr(os.path, "exists", lambda path: path == CPU_MAX or exists(path))
+    cgroup = mock_open(read_data=f"{limit} 100000\n")
+    monkeypatch.setattr("loky.backend.context.open", cgroup, raising=False)
+    assert Settings().thread_count == threads
+    cgroup.assert_called_with(CPU_MAX)
 
 
 def test_a_profile_chooses_stages_rules_and_word_lists(tmp_path):

@@ -2,6 +2,7 @@ import asyncio
 import signal
 import subprocess
 import time
+from itertools import islice
 
 import grpc
 import pytest
@@ -10,7 +11,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
-from gec_grpc.api import Correction, Options
+from gec_grpc.api import Correction, OffsetUnit, Options
 from gec_grpc.client import AsyncClient, Client
 from gec_grpc.errors import (
     AnswerTooLargeError,
@@ -18,9 +19,14 @@ from gec_grpc.errors import (
     InvalidArgumentError,
     OverloadedError,
 )
+from gec_grpc.server.service import MAX_STREAMS
+from gec_grpc.server.stream import WINDOW
 from gec_grpc.v1 import gec_pb2 as pb
 from gec_grpc.v1.gec_pb2_grpc import GecServiceStub
+from tests.awkward import KINDS, awkward_text
 from tests.gateway import COMMAND, run_gateway
+from tests.processes import wait_for
+from tests.test_properties import rebuild
 
 
 def document(name, sentences=2_000):
@@ -113,7 +119,7 @@ def test_an_answer_too_large_says_what_to_lower(client):
 
 def test_overload_refuses_calls_and_only_slows_streams():
     async def burst(address):
-        async with AsyncClient(address) as client:
+        async with AsyncClient(address, retries=False) as client:
             calls = (client.correct(document(i, 300)) for i in range(8))
             return await asyncio.gather(*calls, return_exceptions=True)
 
@@ -125,6 +131,7 @@ def test_overload_refuses_calls_and_only_slows_streams():
         streamed = list(client.correct_stream(document(i, 50) for i in range(10, 20)))
         assert [type(answer) for _, answer in streamed] == [Correction] * 10
         assert gateway.metric("gec_requests_total", code="RESOURCE_EXHAUSTED") > 0
+        assert gateway.metric("gec_refusals_total", reason="queue_full") > 0
         assert gateway.metric("gec_queue_work_seconds") == 0
 
 
@@ -157,6 +164,52 @@ def test_sigterm_finishes_accepted_work_and_no_text_leaks():
     for name in ("request_seconds", "queue_wait_seconds", "batch_tokens", "stage_seconds"):
         assert f"gec_{name}_count" in metrics
     assert "аємниця" not in metrics + "".join(gateway.log)
+
+
+def test_a_stalled_reader_stops_its_own_stream_alone(gateway, client):
+    sent, text = [0], "Наш проект готовий. " * 50
+
+    def requests():
+        while True:
+            sent[0] += 1
+            yield pb.CorrectRequest(text=text)
+
+    def has_stopped():
+        before = sent[0]
+        time.sleep(1)
+        return sent[0] == before and not gateway.metric("gec_queue_work_seconds")
+
+    # Otherwise the client's own buffer would take megabytes of answers.
+    with grpc.insecure_channel(gateway.address, [("grpc.http2.bdp_probe", 0)]) as channel:
+        stream = GecServiceStub(channel).CorrectStream(requests())
+        wait_for(lambda: sent[0] > WINDOW and has_stopped())
+        assert sent[0] < WINDOW + (512 << 10) / len(text.encode())
+        assert client.correct("Це проект.").corrected_text == "Це проєкт."
+        assert len([*islice(stream, sent[0] + 10)]) > WINDOW
+        stream.cancel()
+    wait_for(lambda: not gateway.metric("gec_open_streams"))
+
+
+def test_too_many_streams_are_refused(gateway):
+    async def last_status():
+        async with grpc.aio.insecure_channel(gateway.address) as channel:
+            stub = GecServiceStub(channel)
+            streams = [stub.CorrectStream() for _ in range(MAX_STREAMS)]
+            await asyncio.to_thread(
+                wait_for, lambda: gateway.metric("gec_open_streams") == len(streams)
+            )
+            return await stub.CorrectStream().code()
+
+    assert asyncio.run(last_status()) == grpc.StatusCode.RESOURCE_EXHAUSTED
+    wait_for(lambda: not gateway.metric("gec_open_streams"))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_awkward_text_is_checked_whole(client, kind):
+    """loadtests/awkward.py times these at the size limit."""
+    answer = client.correct(text := awkward_text(kind, 3_000))
+    assert rebuild(text, OffsetUnit.CODE_POINT, answer.edits) == answer.corrected_text
+    assert {part.stage for part in answer.skipped} <= {"all"}
 
 
 def test_a_port_in_use_is_refused(gateway):

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from itertools import cycle
 
 import pytest
+from tritonclient.grpc import InferenceServerClient
+from tritonclient.utils import InferenceServerException
 
 from gec_grpc.api import Options
 from gec_grpc.backends.repository import SHIPPED_MODELS
@@ -18,10 +20,13 @@ from gec_grpc.client import Client
 from gec_grpc.config import Profile, Settings
 from gec_grpc.engine import Engine
 from gec_grpc.errors import UnavailableError
+from gec_grpc.server.health import LIVE, READY, SERVICE
 from tests.gateway import run_gateway
+from tests.processes import free_port, wait_for
 from tests.test_cases import TEXTS
-from tests.test_model_folders import FORMAT_1
-from tests.triton import free_port, run_triton, wait_for
+from tests.test_health import is_serving
+from tests.test_model_folders import FORMAT_1, with_swapped_tags
+from tests.triton import run_triton
 
 FLUENCY = Options(profile="fluency")
 TEXT = "Наш проект - це нова книга яку ми читаємо таким чином."
@@ -93,6 +98,21 @@ def test_a_gateway_gets_its_own_version_or_none(triton, tmp_path):
     assert (unknown.edits, skipped_stages(unknown)) == ((), {"tagger"})
 
 
+def test_a_gateway_refuses_a_model_with_another_vocabulary(triton, tmp_path):
+    folder = with_swapped_tags(FORMAT_1, tmp_path / "uk-tagger")
+    with gateway_on(triton.address, GEC_TAGGER=str(folder)) as (gateway, client):
+        assert skipped_stages(client.correct(TEXT)) == {"tagger"}
+        assert gateway.metric("gec_triton_calls_total", outcome="mismatch") > 0
+        assert (gateway.get("/livez")[0], gateway.get("/readyz")[0]) == (200, 503)
+
+
+def test_callers_cannot_reach_tritons_files_or_memory(triton):
+    with InferenceServerClient(triton.address) as client:
+        for call in (client.get_system_shared_memory_status, client.get_trace_settings):
+            with pytest.raises(InferenceServerException, match="restricted"):
+                call()
+
+
 def test_a_bad_row_fails_alone_and_is_not_logged(triton):
     version = json.loads((SHIPPED_MODELS / "uk-decoder" / "manifest.json").read_text())["version"]
     model = TritonModel(triton.address, "uk-decoder", {EXPECTED: version}, 30)
@@ -120,7 +140,10 @@ def test_the_gateway_outlives_a_killed_triton_under_load(triton, engine):
             assert not any(map(skipped_stages, answers))
             triton.kill()
             degraded = client.correct(TEXT, FLUENCY)
+            wait_for(lambda: not is_serving(gateway, SERVICE))
+            assert is_serving(gateway, READY) and is_serving(gateway, LIVE)
             triton.start()
+            wait_for(lambda: is_serving(gateway, SERVICE))
             wait_for(lambda: not client.correct(TEXT, FLUENCY).skipped)
         finally:
             stopping.set()
@@ -145,6 +168,7 @@ def test_a_hung_triton_is_left_before_the_deadline_and_then_not_waited_for(trito
         assert [*map(skipped_stages, answers)] == [{"decoder"}] * 4
         assert answers[0].corrected_text == client.correct(TEXT).corrected_text
         assert gateway.metric("gec_triton_calls_total", outcome="timeout") == 2
+        assert gateway.metric("gec_degraded_answers_total", profile="fluency") == 4
         wait_for(lambda: not client.correct(TEXT, FLUENCY).skipped)
 
 

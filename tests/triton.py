@@ -1,54 +1,46 @@
 """A real Triton server on free ports, for the tests and the benchmarks."""
 
 import os
-import shutil
 import signal
-import socket
 import subprocess
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from tritonclient.grpc import InferenceServerClient
-from tritonclient.utils import InferenceServerException
 
 from tests.gateway import COMMAND
+from tests.processes import free_port, wait_for
 
 REPOSITORY = Path(__file__).parents[1] / "model_repository"
 
 
-def wait_for(condition, seconds=300):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "the wait ran out"
-        time.sleep(0.1)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
 class Triton:
-    def __init__(self, folder, device):
-        self.repository, self.log = folder / "repository", folder / "triton.log"
-        self.port = free_port()
-        self.address = f"127.0.0.1:{self.port}"
-        self._device = device
+    def __init__(self, folder, command, host="127.0.0.1", port=None, env=None):
+        self.log = folder / f"triton-{host}.log"
+        port, metrics_port = port or free_port(), free_port()
+        self.address, self.metrics_address = f"{host}:{port}", f"{host}:{metrics_port}"
+        self._command = [
+            *command,
+            f"--host={host}",
+            f"--port={port}",
+            f"--metrics-port={metrics_port}",
+        ]
+        self._env = env
 
     def start(self):
-        flags = ["--repository", self.repository, "--device", self._device]
-        flags += ["--port", str(self.port), "--metrics-port", str(free_port())]
         with self.log.open("a") as log:
+            starts = self._starts()
             self.process = subprocess.Popen(
-                [*COMMAND, "triton", *flags], stdout=log, stderr=log, start_new_session=True
+                self._command, stdout=log, stderr=log, env=self._env, start_new_session=True
             )
-        wait_for(self._is_ready)
+        wait_for(lambda: self._is_ready(starts))
 
-    def _is_ready(self):
+    def _starts(self):
+        return self.log.read_text().count("Started Metrics Service")
+
+    def _is_ready(self, earlier_starts):
         assert self.process.poll() is None, self.log.read_text()
-        with suppress(InferenceServerException), InferenceServerClient(self.address) as client:
-            return client.is_server_ready(client_timeout=1)
+        return self._starts() > earlier_starts
 
     def signal(self, number):
         """To the server and to its models' processes."""
@@ -68,16 +60,15 @@ class Triton:
             return client.get_inference_statistics(name).model_stats
 
 
-@contextmanager
-def run_triton(folder, weights=(), device="cpu"):
+def run_triton(folder, weights=(), device="cpu", flags=(), **address):
     """`weights` maps versions such as "mt5/1" to model folders."""
-    triton = Triton(folder, device)
-    shutil.copytree(REPOSITORY, triton.repository, ignore=shutil.ignore_patterns("weights"))
-    for version, model in dict(weights).items():
-        target = triton.repository / version
-        if not target.exists():
-            shutil.copytree(target.with_name("1"), target, ignore=shutil.ignore_patterns("weights"))
-        (target / "weights").symlink_to(model)
+    command = [*COMMAND, "triton", "--repository", REPOSITORY, "--device", device, *flags]
+    command += [f"--weights={version}={model}" for version, model in dict(weights).items()]
+    return running(Triton(folder, command, **address))
+
+
+@contextmanager
+def running(triton):
     try:
         triton.start()
         yield triton

@@ -1,5 +1,6 @@
 """Worker threads that run whatever is waiting, with no timer."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -7,9 +8,14 @@ from concurrent.futures import InvalidStateError
 from contextlib import suppress
 
 from gec_grpc import metrics
+from gec_grpc.batching.lanes import Lane
 from gec_grpc.batching.scheduler import Job, Scheduler
 from gec_grpc.errors import DeadlineExceededError, UnavailableError
 from gec_grpc.timing import TIMELINE, Step
+
+# So that a small request need not wait for the batches of the other lanes to end.
+SPARE_WORKERS = 1
+_GIVE_WAY_SECONDS = 0.2
 
 
 class Batcher[Item, Result]:
@@ -21,9 +27,13 @@ class Batcher[Item, Result]:
         self._scheduler: Scheduler[Item, Result] = Scheduler(batch_tokens)
         self._changed = threading.Condition()
         self._closed = False
+        self._limit = workers
+        # The lane of each batch that is running.
+        self._running: list[Lane] = []
+        self._others_started_at = -math.inf
         self._workers = [
             threading.Thread(target=self._work, name=f"gec-worker-{i}", daemon=True)
-            for i in range(workers)
+            for i in range(workers + SPARE_WORKERS)
         ]
         for worker in self._workers:
             worker.start()
@@ -39,7 +49,8 @@ class Batcher[Item, Result]:
             job.queued_at = time.monotonic()
             self._scheduler.add(job, job.queued_at)
             metrics.QUEUE_SENTENCES.set(self._scheduler.waiting)
-            self._changed.notify()
+            if self._can_start():
+                self._changed.notify()
 
     def close(self) -> None:
         """Finish what is queued, and stop."""
@@ -49,16 +60,41 @@ class Batcher[Item, Result]:
         for worker in self._workers:
             worker.join()
 
+    def _is_open_to_all(self) -> bool:
+        """A small batch counts twice, since it runs slower on busy cores, but not for long."""
+        load = len(self._running)
+        if time.monotonic() < self._others_started_at + _GIVE_WAY_SECONDS:
+            load += self._running.count(Lane.SMALL)
+        return load < self._limit
+
+    def _can_start(self) -> bool:
+        if self._is_open_to_all():
+            return self._scheduler.waiting > 0
+        has_room = len(self._running) < self._limit or Lane.SMALL not in self._running
+        return has_room and self._scheduler.has_small_jobs
+
+    def _is_finished(self) -> bool:
+        return self._closed and not self._scheduler.waiting
+
     def _work(self) -> None:
+        lane = None
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._scheduler.waiting or self._closed)
-                if not self._scheduler.waiting:
+                if lane:
+                    self._running.remove(lane)
+                self._changed.wait_for(lambda: self._can_start() or self._is_finished())
+                if self._is_finished():
+                    self._changed.notify_all()
                     return
-                batch = self._scheduler.next_batch(time.monotonic())
+                now = time.monotonic()
+                batch = self._scheduler.next_batch(now, only_small=not self._is_open_to_all())
+                if lane := batch[0][0].lane if batch else None:
+                    self._running.append(lane)
+                    if lane != Lane.SMALL:
+                        self._others_started_at = now
                 dropped, self._scheduler.dropped = self._scheduler.dropped, []
                 metrics.QUEUE_SENTENCES.set(self._scheduler.waiting)
-                if self._scheduler.waiting:
+                if self._can_start():
                     self._changed.notify()
             for job in dropped:
                 expired = job.deadline <= time.monotonic()

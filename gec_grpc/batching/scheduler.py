@@ -70,7 +70,13 @@ class Scheduler[Item, Result]:
         insort(self._lanes[job.lane], job, key=lambda one: one.due)
         self.waiting += len(job.waiting)
 
-    def next_batch(self, now: float) -> list[tuple[Job[Item, Result], int]]:
+    @property
+    def has_small_jobs(self) -> bool:
+        return bool(self._lanes[Lane.SMALL])
+
+    def next_batch(
+        self, now: float, *, only_small: bool = False
+    ) -> list[tuple[Job[Item, Result], int]]:
         """Start from the job whose turn it is, and fill up with sentences of like length."""
         if now >= self._next_sweep:
             self._next_sweep = now + _SWEEP_SECONDS
@@ -78,7 +84,7 @@ class Scheduler[Item, Result]:
                 jobs[:] = [job for job in jobs if self._keeps(job, now)]
         if not self.waiting:
             return []
-        lane = next(turn for turn in self._turns if self._lanes[turn])
+        lane = Lane.SMALL if only_small else next(turn for turn in self._turns if self._lanes[turn])
         budget: float = self._budget
         if lane != Lane.SMALL and now < self._courteous_until:
             budget *= _COURTESY_SHARE

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import shutil
 import sys
 import tempfile
 from argparse import Namespace
@@ -43,9 +42,7 @@ def _serve(arguments: Namespace, python: Python, device: str, home: Path) -> NoR
     tls_flags = _tls_flags(arguments)
     print(f"Serving {', '.join(versions)} on {device}", file=sys.stderr, flush=True)
     install(python, device, home)
-    # An image's installation is read-only.
-    scratch = home if os.access(home, os.W_OK) else Path(tempfile.gettempdir())
-    links = scratch / f"repository-{arguments.port}"
+    links = Path(tempfile.mkdtemp(prefix="gec-grpc-triton-"))
     _link(links, versions)
     flags = {
         "model-repository": links,
@@ -97,8 +94,6 @@ def _versions(repository: Path, added: Mapping[str, Path]) -> dict[str, tuple[Pa
 
 def _link(links: Path, versions: Mapping[str, tuple[Path, Path]]) -> None:
     """Choosing entries by Triton's own means would let any caller load code into it."""
-    shutil.rmtree(links, ignore_errors=True)
-    links.mkdir()
     for name, (code, weights) in versions.items():
         version = links / name
         version.mkdir(parents=True)

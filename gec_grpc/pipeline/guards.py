@@ -12,6 +12,7 @@ from gec_grpc.text.edits import Proposal, Remark, touches
 from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import Token, is_word, token_range
 
+GUARD_REASONS = ("number", "name", "polarity", "person", "word", "drift")
 _MODEL_STAGES = ("tagger", "decoder")
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _SIGN = re.compile(r"[-–−]\d")

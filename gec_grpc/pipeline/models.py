@@ -13,6 +13,7 @@ from gec_grpc.backends.encoder import CTranslate2Tagger
 from gec_grpc.backends.fingerprint import vocabulary_digest
 from gec_grpc.backends.hardware import choose_hardware
 from gec_grpc.backends.interface import DecoderBackend, TaggerBackend
+from gec_grpc.batching.batcher import SPARE_WORKERS
 from gec_grpc.config import Settings, read_text
 from gec_grpc.decoding.codec import Codec
 from gec_grpc.decoding.manifest import DecoderManifest, read_decoder_manifest
@@ -38,7 +39,7 @@ class Models:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.hardware = choose_hardware(settings.device, settings.thread_count)
+        self.hardware = choose_hardware(settings.device, settings.thread_count + SPARE_WORKERS)
         if self.hardware.device == "cuda":
             logging.getLogger("gec_grpc").info("models in this process run on the GPU")
         self._remote: list[triton.TritonModel] = []

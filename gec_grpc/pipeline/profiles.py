@@ -71,6 +71,11 @@ def load_pipelines(settings: Settings, models: Models) -> dict[str, Pipeline]:
 
     def load(name: str, profile: Profile) -> Pipeline:
         stages, language = profile.stages, DEFAULT_LANGUAGE
+        profile = structs.replace(
+            profile,
+            tagger=profile.tagger or settings.tagger,
+            decoder=profile.decoder or (settings.decoder if "decoder" in stages else ""),
+        )
         if profile.decoder:
             if "decoder" not in stages:
                 raise ConfigError(f'profile {name} names a decoder, so add "decoder" to its stages')

@@ -14,6 +14,7 @@ from grpc import StatusCode
 from gec_grpc import api, metrics
 from gec_grpc.batching.lanes import SMALL_TEXT
 from gec_grpc.config import Settings
+from gec_grpc.pipeline.guards import GUARD_REASONS
 from gec_grpc.timing import Step
 from gec_grpc.v1 import gec_pb2 as pb
 lazy from gec_grpc.server.traces import Tracer
@@ -72,10 +73,13 @@ class Recorder:
         self._tracer = Tracer() if settings.traces else None
         self._second = self._problems = 0
         # A series that starts at its first event would hide that event from `rate`.
-        for method, status in product(_METHODS, {*_TIMED, *_FAULTS, StatusCode.RESOURCE_EXHAUSTED}):
-            metrics.REQUESTS.labels(method, status.name)
+        codes = [status.name for status in (*_TIMED, *_FAULTS, StatusCode.RESOURCE_EXHAUSTED)]
+        for labels in product(_METHODS, ("interactive", "bulk"), codes):
+            metrics.REQUESTS.labels(*labels)
         for reason in _REASONS:
             metrics.REFUSALS.labels(reason)
+        for reason in GUARD_REASONS:
+            metrics.GUARD_REJECTIONS.labels(reason)
         for profile in profiles:
             metrics.DEGRADED_ANSWERS.labels(profile)
 
@@ -88,7 +92,7 @@ class Recorder:
         profile = profile if profile in self._profiles else "unknown"
         priority = "bulk" if request.priority == pb.PRIORITY_BULK else "interactive"
         method, characters = record.call.method, record.characters
-        metrics.REQUESTS.labels(method, status.name).inc()
+        metrics.REQUESTS.labels(method, priority, status.name).inc()
         if status in _TIMED:
             size = _size_class(characters)
             metrics.REQUEST_SECONDS.labels(method, profile, priority, size).observe(

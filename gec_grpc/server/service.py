@@ -41,7 +41,7 @@ class GecService(GecServiceServicer):
             stream.stop_reading()
 
     async def GetInfo(self, request: pb.GetInfoRequest, context: Context) -> pb.GetInfoResponse:
-        metrics.REQUESTS.labels("GetInfo", "OK").inc()
+        metrics.REQUESTS.labels("GetInfo", "interactive", "OK").inc()
         return self._info
 
     async def Correct(self, request: pb.CorrectRequest, context: Context) -> pb.CorrectResponse:
@@ -56,7 +56,7 @@ class GecService(GecServiceServicer):
         call = _start_call("CorrectStream", context)
         if len(self._streams) >= MAX_STREAMS:
             status = grpc.StatusCode.RESOURCE_EXHAUSTED
-            metrics.REQUESTS.labels(call.method, status.name).inc()
+            metrics.REQUESTS.labels(call.method, "interactive", status.name).inc()
             metrics.REFUSALS.labels("too_many_streams").inc()
             await context.abort(status, f"{MAX_STREAMS} streams are open; retry after a pause")
         stream = Stream(context, self._admission, partial(self._answer, call, context))
