@@ -42,6 +42,8 @@ _ANY_SIZE = ("grpc.max_receive_message_length", -1)
 _DEADLINE_SHARE = 0.8
 _PROBE_SECONDS = 0.25
 _PROBE_INTERVAL_SECONDS = 1.0
+_SERVERS_TO_TRY = 10
+_NO_SUCH_MODEL = "unknown model"
 _TIMED_OUT = "StatusCode.DEADLINE_EXCEEDED"
 
 log = logging.getLogger("gec_grpc")
@@ -138,21 +140,28 @@ class TritonModel:
     def _any_version(self, part: Sequence[bytes], timeout: float) -> list[bytes]:
         """During an upgrade, the expected model is one of the versions that Triton holds."""
         try:
-            return self._infer(part, self._version, timeout)
+            return self._any_server(part, self._version, timeout)
         except InferenceServerException as error:
             if not _is_mismatch(error):
                 raise
             refusal = error
         for version in self._client.get_model_metadata(self._name, client_timeout=timeout).versions:
             try:
-                answers = self._infer(part, version, timeout)
+                return self._any_server(part, version, timeout)
             except InferenceServerException as error:
                 if not _is_mismatch(error):
                     raise
-            else:
-                self._version = version
-                return answers
         raise refusal
+
+    def _any_server(self, part: Sequence[bytes], version: str, timeout: float) -> list[bytes]:
+        """A server that is stopping keeps its port open, and says that it has no such model."""
+        for _ in range(_SERVERS_TO_TRY - 1):
+            try:
+                return self._infer(part, version, timeout)
+            except InferenceServerException as error:
+                if _NO_SUCH_MODEL not in error.message():
+                    raise
+        return self._infer(part, version, timeout)
 
     def _infer(self, part: Sequence[bytes], version: str, timeout: float) -> list[bytes]:
         tensor = triton.InferInput(rows.INPUT, [len(part), 1], "BYTES")
@@ -166,6 +175,7 @@ class TritonModel:
             client_timeout=timeout,
             parameters=self._expected,
         )
+        self._version = result.get_response().model_version
         return [*result.as_numpy(rows.OUTPUT).flat]
 
 

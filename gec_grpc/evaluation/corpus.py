@@ -10,7 +10,7 @@ from gec_grpc.errors import ConfigError
 from gec_grpc.evaluation.edits import EditKey, edit_key, extract_edits, visible_offsets
 from gec_grpc.text.edits import apply_edits
 
-_ANNOTATION = re.compile(r"A (-?\d+) (-?\d+)\|\|\|(.*?)\|\|\|(.*?)\|\|\|.*\|\|\|(\d+)\s*")
+_ANNOTATION = re.compile(r"A (-?\d{1,9}) (-?\d{1,9})\|\|\|(.*?)\|\|\|(.*?)\|\|\|.*\|\|\|(\d+)\s*")
 _LOOSE_SPACE = re.compile(r" (?=[,.:;!?…)»])|(?<=[(«]) ")
 
 

@@ -1,6 +1,7 @@
 """Dependency trees, from CoNLL-U files."""
 
 import random
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from gec_grpc.training.corpora import clean, read_lines
 from gec_grpc.training.noise import Noise
 
 _COLUMNS = 10
+_HEAD = re.compile(r"\d{1,9}")
 _COMMA_LOSS_RATES = (0.0, 0.0, 0.3, 1.0)
 
 
@@ -32,7 +34,7 @@ def read_trees(path: Path) -> list[Tree]:
             trees.append([])
         elif line.startswith("#") or (len(cells) == _COLUMNS and not cells[0].isdigit()):
             continue  # a comment, or a range or an empty node, which are not in the tree
-        elif len(cells) == _COLUMNS and cells[6].isdigit():
+        elif len(cells) == _COLUMNS and _HEAD.fullmatch(cells[6]):
             spaced = "SpaceAfter=No" not in cells[9]
             trees[-1].append(Word(clean(cells[1]) or "_", int(cells[6]), cells[7], spaced))
         else:
