@@ -80,9 +80,7 @@ def main():
         parser.error(f"{arguments.text} has no sentences")
     generator, curves = Generator(sentences), {}
     with ExitStack() as stack:
-        # The text may come round again, and must not be answered from the cache then.
-        local = None if arguments.server else run_gateway(GEC_CACHE_MEGABYTES="0")
-        address = arguments.server or stack.enter_context(local).address
+        address = arguments.server or stack.enter_context(run_gateway()).address
         for name, shape in SHAPES.items():
             print(f"{name}\n{'sentences/s':>12}{'p50, ms':>10}{'p99, ms':>10}{'not answered':>14}")
             curves[name] = [*climb(generator, address, shape, arguments)]

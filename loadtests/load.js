@@ -46,7 +46,10 @@ export default function () {
     { length: load.sentences },
     (_, index) => sentences[(first + index) % sentences.length],
   );
-  const request = (text) => ({ text, profile: load.profile, priority: load.priority });
+  // When the text comes round again, a threshold that differs by a hair keeps the cache out of it.
+  const lap = Math.floor(first / sentences.length);
+  const minConfidence = lap ? 0.65 + lap * 1e-9 : undefined;
+  const request = (text) => ({ text, minConfidence, profile: load.profile, priority: load.priority });
   const timeout = `${load.deadline}s`;
   const started = Date.now();
   const record = (status) => {

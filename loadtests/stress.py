@@ -53,8 +53,9 @@ def watch(gateway, generator, **loads):
 
 
 def report_memory(samples, parts):
-    for number, part in enumerate(batched(samples, -(-len(samples) // parts), strict=False), 1):
-        report(f"memory, part {number} of {parts}", statistics.median(s[1] for s in part), "MB")
+    for index in range(parts):
+        part = samples[index * len(samples) // parts : (index + 1) * len(samples) // parts]
+        report(f"memory, part {index + 1} of {parts}", statistics.median(s[1] for s in part), "MB")
 
 
 def overload(gateway, generator, peak, seconds, arguments):

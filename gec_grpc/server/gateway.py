@@ -1,7 +1,6 @@
 """Runs the gateway: gRPC with health and reflection, and the metrics port."""
 
 import asyncio
-import gc
 import logging
 import signal
 import sys
@@ -19,6 +18,7 @@ from gec_grpc.config import Settings
 from gec_grpc.engine import Engine
 from gec_grpc.errors import ConfigError
 from gec_grpc.server.credentials import server_credentials
+from gec_grpc.server.garbage import collect_garbage
 from gec_grpc.server.health import LIVE, SERVICE, Health
 from gec_grpc.server.logs import set_up_logs
 from gec_grpc.server.monitoring import serve_monitoring
@@ -56,6 +56,8 @@ log = logging.getLogger("gec_grpc")
 
 def serve(settings: Settings) -> None:
     """Run until SIGINT or SIGTERM, then finish the accepted calls."""
+    # Until the event loop takes over. A container's first process ignores an unhandled signal.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     set_up_logs(settings.log_format)
     credentials = server_credentials(settings)
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -63,7 +65,6 @@ def serve(settings: Settings) -> None:
         engine.warm_up()
         profiles = {profile.name for profile in engine.info().profiles}
         with closing(Recorder(settings, profiles)) as recorder:
-            gc.freeze()  # full collections would walk the dictionaries
             uvloop.run(_serve(engine, settings, recorder, credentials))
 
 
@@ -80,6 +81,7 @@ async def _serve(
         loop.add_signal_handler(number, stopping.set)
     health = Health(engine.models, settings.on_triton_failure == "fail")
     await health.start()
+    collector = asyncio.create_task(collect_garbage())
     try:
         if not health.passes(LIVE):
             raise ConfigError("a model loads, but does not answer")
@@ -93,6 +95,7 @@ async def _serve(
         loop.call_later(_STREAM_GRACE_SECONDS, service.end_streams)
         await server.stop(settings.queue_seconds + _EXTRA_GRACE_SECONDS)
     finally:
+        collector.cancel()
         health.stop()
 
 
