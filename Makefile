@@ -1,7 +1,11 @@
-.PHONY: test lint lint-proto proto benchmark gpu
+.PHONY: test test-deploy lint lint-proto proto benchmark gpu
 
 test:
 	python -m pytest
+
+# It needs the programs of scripts/install_tools.sh.
+test-deploy:
+	python -m pytest tests/deploy
 
 # mypy needs the train extra.
 lint:
