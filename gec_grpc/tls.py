@@ -1,5 +1,6 @@
 """Certificates and keys in PEM files, checked so that a mistake is named at the start."""
 
+import codecs
 import ssl
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,4 +56,4 @@ class Tls:
 
 
 def _read(path: str | Path) -> bytes | None:
-    return Path(path).read_bytes() if path else None
+    return Path(path).read_bytes().removeprefix(codecs.BOM_UTF8) if path else None

@@ -46,7 +46,8 @@ def watch(gateway, generator, **loads):
             report(f"{name}, {outcome}", times.count, "calls")
             for statistic in ("p50", "p99", "most") if times.count else ():
                 report(f"{name}, {outcome}, {statistic}", getattr(times, statistic), "ms")
-        report(f"{name}, failed or not sent", result.failed + result.unsent, "calls")
+        report(f"{name}, failed", result.failed, "calls")
+    report("not sent, of all the loads", result.unsent, "calls")
     hits = gateway.metric("gec_sentences_total", cache="hit")
     report("cache hits", 100 * hits / gateway.metric("gec_sentences_total"), "%")
     return samples
@@ -80,7 +81,7 @@ def mixed(gateway, generator, peak, seconds, arguments):
 
 
 def soak(gateway, generator, peak, seconds, arguments):
-    """About 70% of the peak, in every kind of call."""
+    """Every kind of call, which together come close to capacity."""
     seconds = seconds or 1_800
     samples = watch(
         gateway,

@@ -54,6 +54,8 @@ def test_tls_follows_a_renewed_certificate_and_outlasts_a_broken_one(tmp_path):
 
 def test_mutual_tls_admits_only_the_authoritys_clients(tmp_path):
     tls, other = issue(tmp_path), issue(tmp_path / "other")
+    for path in (tls.ca, tls.certificate, tls.key):  # as Windows saves them
+        path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
 
     async def answer():
         async with AsyncClient(gateway.address, tls=tls) as client:
