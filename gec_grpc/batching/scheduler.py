@@ -15,7 +15,7 @@ _TURNS = [
 ]
 # A batch is picked from the first jobs of a lane: enough to fill this many batches.
 _LOOK_AHEAD = 8
-# A small request waits for a running batch, so the others' batches shrink for a while after one.
+# A small request shares the cores with running batches, so those shrink for a while after one.
 _COURTESY_SECONDS = 2.0
 _COURTESY_SHARE = 0.25
 _SWEEP_SECONDS = 1.0

@@ -36,7 +36,7 @@ class GecService(GecServiceServicer):
         metrics.OPEN_STREAMS.set_function(self._streams.__len__)
 
     def end_streams(self) -> None:
-        """Each answers what it has read, and then tells its caller to go elsewhere."""
+        """Each answers what it has admitted, and then tells its caller to go elsewhere."""
         for stream in self._streams:
             stream.stop_reading()
 
