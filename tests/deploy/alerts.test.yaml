@@ -1,6 +1,8 @@
 # For promtool. test_alerts.py writes rules.yaml from the manifests.
 rule_files: [rules.yaml]
 evaluation_interval: 1m
+# Left to chance, an alert may read its records a minute late.
+group_eval_order: [gec.records, gec.alerts]
 tests:
   - name: callers' mistakes and refused bulk work are no cause for alarm
     interval: 1m
