@@ -32,7 +32,7 @@ class Codec:
             style: [*framing.source_start, *self._split(prompt.rstrip())]
             for style, prompt in framing.prompts.items()
         }
-        self.can_spell = lru_cache(maxsize=50_000)(self._survives)
+        self.can_spell = lru_cache(maxsize=2_000)(self._survives)
 
     def sentence(self, text: str, style: Style) -> list[str]:
         space = " " if self.framing.prompts[style] else ""

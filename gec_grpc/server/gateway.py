@@ -18,9 +18,9 @@ from gec_grpc.config import Settings
 from gec_grpc.engine import Engine
 from gec_grpc.errors import ConfigError
 from gec_grpc.server.credentials import server_credentials
-from gec_grpc.server.garbage import collect_garbage
 from gec_grpc.server.health import LIVE, SERVICE, Health
 from gec_grpc.server.logs import set_up_logs
+from gec_grpc.server.memory import reclaim_memory, share_heaps
 from gec_grpc.server.monitoring import serve_monitoring
 from gec_grpc.server.records import Recorder
 from gec_grpc.server.service import GecService
@@ -61,6 +61,7 @@ def serve(settings: Settings) -> None:
     set_up_logs(settings.log_format)
     credentials = server_credentials(settings)
     sys.setswitchinterval(_SWITCH_SECONDS)
+    share_heaps(settings.thread_count)
     with Engine(settings) as engine:
         engine.warm_up()
         profiles = {profile.name for profile in engine.info().profiles}
@@ -81,7 +82,7 @@ async def _serve(
         loop.add_signal_handler(number, stopping.set)
     health = Health(engine.models, settings.on_triton_failure == "fail")
     await health.start()
-    collector = asyncio.create_task(collect_garbage())
+    collector = asyncio.create_task(reclaim_memory())
     try:
         if not health.passes(LIVE):
             raise ConfigError("a model loads, but does not answer")

@@ -97,7 +97,7 @@ def paradigm(reading: Reading, *, marginal: bool = False) -> list[tuple[str, Gra
     ]
 
 
-@lru_cache(maxsize=4_000)
+@lru_cache(maxsize=1_000)
 def inflections(word: str) -> dict[str, str]:
     """The form that a lower-case word takes in each slot."""
     forms: dict[str, str] = {}
