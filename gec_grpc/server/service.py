@@ -47,9 +47,7 @@ class GecService(GecServiceServicer):
     async def Correct(self, request: pb.CorrectRequest, context: Context) -> pb.CorrectResponse:
         response = await self._answer(_start_call("Correct", context), context, request)
         if response.HasField("error"):
-            # `abort` would leave cyclic garbage behind each refusal.
-            context.set_code(_STATUS[response.error.code])
-            context.set_details(response.error.message)
+            await context.abort(_STATUS[response.error.code], response.error.message)
         return response
 
     async def CorrectStream(
