@@ -34,7 +34,7 @@ from gec_grpc.pipeline.checker import Verdict, check_batch
 from gec_grpc.pipeline.models import Models, OpenModel
 from gec_grpc.pipeline.plan import Plan, Task, make_plan
 from gec_grpc.pipeline.profiles import load_pipelines
-from gec_grpc.pipeline.request import make_policy
+from gec_grpc.pipeline.request import make_policies
 from gec_grpc.timing import timed_stage
 
 # Past this many characters, splitting and assembling would stall an event loop.
@@ -45,6 +45,7 @@ _CHARACTERS_A_SECOND_A_CORE = 15_000
 _WORKERS_A_CORE_WITH_TRITON = 3
 # In padded tokens.
 _CPU_BATCH, _GPU_BATCH = 320, 2_048
+_WARM_UP = "Це тестт. Даний тест. This is a tesst. To jest próba."
 _TEXTS_AHEAD = 256
 _CHARACTERS_AHEAD = 200_000
 
@@ -128,9 +129,7 @@ class Engine:
     def warm_up(self) -> None:
         """Load now what would otherwise load with the first text that needs it."""
         for profile in self._pipelines:
-            pending = self._prepare(
-                "Це тестт. Даний тест. This is a test.", Options(profile=profile)
-            )
+            pending = self._prepare(_WARM_UP, Options(profile=profile))
             self._batcher.submit(pending.job)
             with suppress(UnavailableError):  # Triton may start after the gateway
                 pending.job.future.result()
@@ -141,12 +140,12 @@ class Engine:
         return self._models.opened
 
     def info(self) -> Info:
-        pipelines = self._pipelines.values()
+        pipelines = [pipeline for own in self._pipelines.values() for pipeline in own]
         return Info(
             version("gec-grpc"),
             tuple(dict.fromkeys(model for p in pipelines for model in p.models)),
             tuple(dict.fromkeys(p.language.code for p in pipelines)),
-            tuple(ProfileInfo(name, p.stages) for name, p in self._pipelines.items()),
+            tuple(ProfileInfo(name, own[0].stages) for name, own in self._pipelines.items()),
             tuple(dict.fromkeys(rule for p in pipelines for rule in p.rule_infos.values())),
             Limits(),
         )
@@ -166,7 +165,7 @@ class Engine:
         self, text: str, options: Options, deadline: float = math.inf, lane: Lane | None = None
     ) -> _Pending:
         with timed_stage("splitting"):
-            plan = make_plan(text, options, make_policy(text, options, self._pipelines))
+            plan = make_plan(text, options, make_policies(text, options, self._pipelines))
         tasks = list(dict.fromkeys(task for one in plan.sentences for _, task in one.tasks))
         known = self._cache.get(tasks)
         missing = [task for task in tasks if task not in known]

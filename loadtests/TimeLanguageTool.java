@@ -9,8 +9,9 @@ import org.languagetool.Languages;
 
 /** Prints LanguageTool's sentences a second. Arguments: threads, a warm-up file, a file to time. */
 public class TimeLanguageTool {
+  private static final String LANGUAGE = System.getProperty("language");
   private static final ThreadLocal<JLanguageTool> CHECKER =
-      ThreadLocal.withInitial(() -> new JLanguageTool(Languages.getLanguageForShortCode("uk-UA")));
+      ThreadLocal.withInitial(() -> new JLanguageTool(Languages.getLanguageForShortCode(LANGUAGE)));
 
   /** Suggestions are computed on demand, and a corrector needs them. */
   private static int suggestions(String sentence) {

@@ -1,6 +1,6 @@
 """Times every interface, and LanguageTool beside them. docs/benchmarks.md has the method.
 
-Usage: python -m loadtests.benchmark [--languagetool FOLDER_OF_JARS] [--java PATH]
+Usage: python -m loadtests.benchmark [--languagetool FOLDER_OF_JARS] [--java PATH] [--english FILE]
 """
 
 import argparse
@@ -141,7 +141,7 @@ def time_command(pool):
     rate("command line, 10,000 sentences from cold", pool.take(10_000), run)
 
 
-def time_languagetool(java, jars, warm_up, shared):
+def time_languagetool(arguments, language, warm_up, shared):
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, name) for name in ("warm-up", "timed")]
         for path, lines in zip(files, (warm_up, shared), strict=True):
@@ -149,16 +149,31 @@ def time_languagetool(java, jars, warm_up, shared):
         limits = ["-Djdk.xml.totalEntitySizeLimit=0", "-Djdk.xml.entityExpansionLimit=0"]
         source = Path(__file__).with_name("TimeLanguageTool.java")
         threads = str(os.process_cpu_count())
-        command = [java, *limits, "-cp", f"{jars}/*", source, threads, *files]
+        command = [arguments.java, *limits, f"-Dlanguage={language}"]
+        command += ["-cp", f"{arguments.languagetool}/*", source, threads, *files]
         result = subprocess.run(command, capture_output=True, text=True, check=True)
-    report("LanguageTool as a library", float(result.stdout.split()[-1]), "sentences/s")
+    report(
+        f"LanguageTool as a library, {language}", float(result.stdout.split()[-1]), "sentences/s"
+    )
+
+
+def time_english(arguments):
+    pool = Sentences(arguments.english)
+    shared, others = pool.take(RUN), pool.take(WARM_UP + LONE)
+    time_profile("fast", "", others, shared)
+    if arguments.languagetool:
+        time_languagetool(arguments, "en-US", others, shared)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--languagetool", metavar="FOLDER", help="the folder of its jars")
     parser.add_argument("--java", default="java")
+    parser.add_argument("--english", metavar="FILE", help="time these 4,000 sentences instead")
     arguments = parser.parse_args()
+    if arguments.english:
+        time_english(arguments)
+        return
     pool = Sentences()
     # Each process that gets these sees them once.
     shared = pool.take(RUN)
@@ -168,7 +183,7 @@ def main():
     time_command(pool)
     time_profiles(pool, shared)
     if arguments.languagetool:
-        time_languagetool(arguments.java, arguments.languagetool, pool.take(RUN), shared)
+        time_languagetool(arguments, "uk-UA", pool.take(RUN), shared)
 
 
 if __name__ == "__main__":

@@ -5,13 +5,19 @@ import re
 
 from ua_gec import Corpus
 
+from gec_grpc.config import read_text
+
 
 class Sentences:
-    """UA-GEC's sentences as their authors wrote them. None is handed out twice."""
+    """A file's lines, or UA-GEC's sentences as they were written. None is handed out twice."""
 
-    def __init__(self):
-        lines = (s.strip() for one in Corpus("train", "gec-only") for s in one.source_sentences)
-        self._left = sorted({line for line in lines if re.search("[а-я]", line)})
+    def __init__(self, path=None):
+        if path:
+            lines = read_text(path).splitlines()
+        else:
+            written = (s for one in Corpus("train", "gec-only") for s in one.source_sentences)
+            lines = (line for line in written if re.search("[а-я]", line))
+        self._left = sorted({line.strip() for line in lines} - {""})
         random.Random(0).shuffle(self._left)
 
     def __len__(self):

@@ -68,9 +68,9 @@ def test_m2(correct):
 
 
 def test_an_incomplete_check_exits_non_zero(correct):
-    result = correct("--text", f"{TEXT} This sentence is in English.")
+    result = correct("--text", f"{TEXT} Das ist leider nicht mein Satz.")
     assert result.returncode == 3
-    assert result.stderr.decode() == "<text>:1:31: not checked: another language: en\n"
+    assert result.stderr.decode() == "<text>:1:31: not checked: another language: de\n"
     assert result.stdout.decode().startswith(FIXED)
 
 

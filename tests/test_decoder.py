@@ -60,7 +60,8 @@ def test_only_flagged_sentences_reach_the_decoder(gateway, client):
     decoded, passed = counts()
     answer = client.correct("Сонце світить над полем. Це дійсно високе дерево.", FLUENCY)
     assert counts() == [decoded + 1, passed + 1]
-    assert answer.model_version == "+".join(model.version for model in client.info().models[:2])
+    versions = [model.version for model in client.info().models if model.language == "uk"]
+    assert answer.model_version == "+".join(versions[:2])
 
 
 @pytest.mark.parametrize(

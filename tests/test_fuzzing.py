@@ -49,7 +49,7 @@ def test_tokens_and_sentences_hold_all_that_is_visible(vocabulary, original):
     text = normalize(original).text
     protected = find_protected(text)
     tokens = tokenize(text, widen_to_words(text, protected))
-    sentences = split_sentences(text, protected, UKRAINIAN.sentence_rules)
+    sentences = split_sentences(text, protected, lambda *_: UKRAINIAN.sentence_rules)
     assert all(token.text == text[token.start : token.end] for token in tokens)
     for spans in ([token[1:] for token in tokens], sentences):
         assert all(start < end for start, end in spans)
@@ -65,7 +65,7 @@ def test_an_m2_file_is_read_or_refused(tmp_path, content):
     (path := tmp_path / "corpus.m2").write_bytes(content)
     with suppress(ConfigError):
         assert all(item.references for item in read_m2(str(path)))
-        assert all(map(all, read_corrections(None, path)))
+        assert all(map(all, read_corrections(None, [path])))
 
 
 @given(files(TEXTS), files(TEXTS), st.booleans())
@@ -78,7 +78,7 @@ def test_plain_and_parallel_text_is_read_or_refused(tmp_path, source, target, is
     with suppress(ConfigError):
         assert all(line == line.strip() != "" for line in read_clean_text(paths))
     with suppress(ConfigError):
-        assert all(map(all, read_corrections(paths, None)))
+        assert all(map(all, read_corrections(paths, [])))
     with suppress(ConfigError):
         assert all(item.source.strip() for item in read_parallel(str(paths[0]), [str(paths[1])]))
 

@@ -8,6 +8,7 @@ from gec_grpc.backends.decoder import CTranslate2Decoder
 from gec_grpc.backends.hardware import choose_hardware
 from gec_grpc.config import Profile, Settings
 from gec_grpc.engine import Engine
+from gec_grpc.pipeline.foreign import is_shortfall
 from tests.test_cases import TEXTS
 from tests.triton import run_triton
 
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.skipif(not ctranslate2.get_cuda_device_count(), reason=
 def corrected(settings, profile):
     with Engine(settings) as engine:
         answers = list(engine.correct_many(TEXTS, Options(profile=profile)))
-    assert {part.stage for answer in answers for part in answer.skipped} <= {"all"}
+    assert not any(is_shortfall(p.stage, p.reason) for one in answers for p in one.skipped)
     return [answer.corrected_text for answer in answers]
 
 

@@ -54,7 +54,7 @@ def test_a_folder_without_a_digest_is_checked_against_its_weights(tmp_path, chan
 
 def test_one_setting_gives_every_profile_its_tagger():
     with Engine(Settings(tagger=str(FORMAT_1))) as engine:
-        assert [model.kind for model in engine.models] == ["tagger", "decoder"]
+        assert [model.kind for model in engine.models] == ["tagger", "tagger", "decoder"]
         assert engine.models[0].version == read_manifest(FORMAT_1).version
 
 

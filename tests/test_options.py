@@ -114,7 +114,7 @@ def test_other_languages_are_left_alone_and_listed(client):
     text = (
         "Це проект. Он сказал что придёт завтра. Він мовив: «Я не знаю что ты хочешь». We are here."
     )
-    answer = client.correct(text)
+    answer = client.correct(text, Options(language="uk"))
     assert answer.corrected_text == text.replace("проект", "проєкт")
     assert [sentence.language for sentence in answer.sentences] == ["uk", "ru", "uk", "en"]
     assert [text[part.start : part.end] for part in answer.skipped] == [

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from gec_grpc.api import OffsetUnit, Options
 from gec_grpc.cli.chunks import split_document
 from gec_grpc.languages.uk.lexicon import LEXICON
+from gec_grpc.pipeline.foreign import is_shortfall
 from gec_grpc.tagging import tags
 from gec_grpc.text.alignment import align
 from gec_grpc.text.view import normalize
@@ -95,7 +96,7 @@ def test_edits_rebuild_the_text_in_every_unit(client, text, min_confidence, prof
             for one in sentence.hypotheses:
                 assert rebuild(text, unit, one.edits, sentence.start, sentence.end) == one.text
         assert all(cut(text, unit, n.start, n.end) for n in (*answer.notices, *answer.skipped))
-        assert {part.stage for part in answer.skipped} <= {"all"}
+        assert not any(is_shortfall(part.stage, part.reason) for part in answer.skipped)
     assert len(results) == 1
 
 
@@ -148,7 +149,7 @@ def test_tags_rebuild_the_target_unless_they_give_up(source, target):
             following = "".join(source[index + 1 : index + 2])
             new = tags.realize(words[index], source[index], following, LEXICON)
             rebuilt += (source[index] if new is None else new).split()
-        joined = index < len(source) and words[index] in tags.JOINERS
+        joined = index < len(source) and words[index] in tags.PAIR_TAGS
     assert rebuilt == target or {tags.UNFIXABLE, tags.RESPELL}.intersection(words)
 
 

@@ -70,7 +70,7 @@ def records():
             "medium": metric("gec_request_seconds_count", size="medium"),
             "invalid": metric("gec_refusals_total", reason="invalid"),
             "too_long": metric("gec_refusals_total", reason="too_long"),
-            "tagger": metric("gec_model_up", kind="tagger", backend="local"),
+            "model": metric("gec_model_up", kind="decoder", backend="local"),
         }
     receiver.stop(None)
     lines = [*map(json.loads, gateway.log)]

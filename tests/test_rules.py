@@ -11,12 +11,18 @@ from gec_grpc.correctors.rulebook import load_rules
 from gec_grpc.correctors.rules import apply_rules
 from gec_grpc.engine import Engine
 from gec_grpc.errors import ConfigError
+from gec_grpc.languages.registry import LANGUAGES
 from gec_grpc.languages.uk.checks import CHECKS
 from gec_grpc.languages.uk.language import UKRAINIAN
 from gec_grpc.text.edits import apply_edits
 from gec_grpc.text.sentences import Passage
 
-RULES = load_rules(UKRAINIAN)
+RULES = {id: rule for one in LANGUAGES.values() for id, rule in load_rules(one).items()}
+REGIONS = {
+    id: f"{one.code}-{region}"
+    for one in LANGUAGES.values()
+    for region, id in one.regional_rules.items()
+}
 
 
 def each(field):
@@ -43,7 +49,7 @@ def test_rule_mends_its_example(rule_id, example):
 @pytest.mark.parametrize(("rule_id", "example"), each("examples"))
 def test_pipeline_mends_the_example_too(engine, rule_id, example):
     wrong, right = example
-    assert engine.correct(wrong).corrected_text == right
+    assert engine.correct(wrong, Options(language=REGIONS.get(rule_id, ""))).corrected_text == right
 
 
 @pytest.mark.parametrize(("rule_id", "text"), each("noticed"))

@@ -48,7 +48,7 @@ def test_health_and_reflection(gateway):
 def test_info_is_the_engines(client, engine):
     info = client.info()
     assert info == engine.info()
-    assert (info.languages, info.profiles[0].name) == (("uk",), "fast")
+    assert (info.languages, info.profiles[0].name) == (("uk", "en"), "fast")
     assert "uk.vocative" in [rule.id for rule in info.rules]
 
 
@@ -94,7 +94,7 @@ def test_concurrent_calls_share_batches_and_get_their_own_answers(gateway):
 def test_the_async_client_streams(gateway):
     async def stream():
         async with AsyncClient(gateway.address) as client:
-            assert (await client.info()).languages == ("uk",)
+            assert (await client.info()).languages == ("uk", "en")
             return {i: a async for i, a in client.correct_stream(["Це проект.", "я" * 100_001])}
 
     answers = asyncio.run(stream())

@@ -3,6 +3,8 @@
 import json
 import shutil
 import subprocess
+from itertools import product
+from string import ascii_lowercase
 
 import pytest
 
@@ -166,3 +168,36 @@ def test_the_speller_learns_which_slips_are_common(folder):
     assert train(folder, "speller --parallel typos fixes --output speller").returncode == 0
     best, probability = Suggester(folder / "speller", TYPOS).suggest("значеня")[0]
     assert best == "значення" and probability > 0.5
+
+
+def test_english_learns_from_m2_files_on_a_wordpiece_encoder(tmp_path):
+    subjects, verbs = ("She", "He", "They", "We"), ("work", "play", "walk", "sing", "cook")
+    blocks, clean = [], []
+    for subject, verb, place in product(subjects, verbs, ("here", "there", "today", "outside")):
+        right, wrong = (f"{verb}s", verb) if subject in subjects[:2] else (verb, f"{verb}s")
+        clean.append(f"{subject} {right} {place}.")
+        edit = f"A 1 2|||R:VERB:SVA|||{right}|||REQUIRED|||-NONE-|||0"
+        blocks += [f"S {subject} {wrong} {place} .\n{edit}\n", f"S {subject} {right} {place} .\n"]
+    (tmp_path / "clean").write_text("\n".join(clean))
+    for name, part in (("a.m2", blocks[:80]), ("b.m2", blocks[80:])):
+        (tmp_path / name).write_text("\n".join(part))
+    letters = [f"{mark}{letter}" for mark in ("", "##") for letter in ascii_lowercase + "."]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters]
+    ids = {piece: number for number, piece in enumerate(pieces)}
+    transformers.BertTokenizer(vocab=ids).save_pretrained(tmp_path / "base")
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 64}
+    config = transformers.BertConfig(vocab_size=len(ids), num_hidden_layers=1, **sizes)
+    transformers.BertModel(config).save_pretrained(tmp_path / "base")
+
+    result = train(
+        tmp_path,
+        "tagger --language en --base base --layers 1 --m2 a.m2 b.m2 --clean-text clean "
+        "--clean-sentences 500 --epochs 60 --learning-rate 0.01 --checkpoints work --output en",
+    )
+    assert result.returncode == 0, result.stderr
+    profile = Profile(stages=("tagger",), tagger=str(tmp_path / "en"))
+    with Engine(Settings(profiles={"fast": profile})) as engine:
+        answer = engine.correct("She cook here. They walks outside. We sing today.")
+    assert answer.corrected_text == "She cooks here. They walk outside. We sing today."
+    assert {edit.rule_id for edit in answer.edits} == {"en.verb.agreement"}

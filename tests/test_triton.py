@@ -20,6 +20,7 @@ from gec_grpc.client import Client
 from gec_grpc.config import Profile, Settings
 from gec_grpc.engine import Engine
 from gec_grpc.errors import UnavailableError
+from gec_grpc.pipeline.foreign import is_shortfall
 from gec_grpc.server.health import LIVE, READY, SERVICE
 from tests.gateway import run_gateway
 from tests.processes import free_port, wait_for
@@ -50,7 +51,7 @@ def gateway_on(address, **variables):
 
 
 def skipped_stages(answer):
-    return {part.stage for part in answer.skipped} - {"all"}
+    return {part.stage for part in answer.skipped if is_shortfall(part.stage, part.reason)}
 
 
 def edits_of(answer):

@@ -24,7 +24,7 @@ def _weights(text: str) -> tuple[str, Path]:
 
 
 def make_parser() -> ArgumentParser:
-    parser = ArgumentParser(prog="gec-grpc", description="Corrects Ukrainian text.")
+    parser = ArgumentParser(prog="gec-grpc", description="Corrects Ukrainian and English text.")
     parser.add_argument("--version", action="version", version=version("gec-grpc"))
     commands = parser.add_subparsers(dest="command", required=True)
     _add_serve(commands.add_parser("serve", help="run the gRPC gateway"))

@@ -2,14 +2,14 @@
 
 import random
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
+from gec_grpc.cli.material import corrections
 from gec_grpc.errors import ConfigError
-from gec_grpc.languages.uk.lexicon import LEXICON
-from gec_grpc.training.corpora import Pair, check_output, read_clean_text, read_corrections
-from gec_grpc.training.error_rates import learn_rates
-from gec_grpc.training.noise import Noise
+from gec_grpc.languages.registry import find_language
+from gec_grpc.training.corpora import Pair, check_output, read_clean_text
+from gec_grpc.training.noise import noise_of
 
 # It imports torch, which takes seconds.
 lazy from gec_grpc.training.preparation import as_m2, flattened, of_like_meaning
@@ -17,9 +17,8 @@ lazy from gec_grpc.training.preparation import as_m2, flattened, of_like_meaning
 
 def run(arguments: Namespace) -> int:
     check_output(arguments.output)
-    corrections = read_corrections(arguments.parallel, arguments.m2)
     action = _corrupt if arguments.action == "corrupt" else _prepare
-    pairs = action(corrections, arguments)
+    pairs = action(arguments)
     _write(arguments.output / "source.txt", (source for source, _ in pairs))
     _write(arguments.output / "target.txt", (target for _, target in pairs))
     changed = sum(source != target for source, target in pairs)
@@ -32,18 +31,19 @@ def _write(path: Path, lines: Iterable[str]) -> None:
         file.writelines(f"{line}\n" for line in lines)
 
 
-def _corrupt(corrections: Sequence[Pair], arguments: Namespace) -> list[Pair]:
+def _corrupt(arguments: Namespace) -> list[Pair]:
     if not (sentences := read_clean_text(arguments.files)):
         raise ConfigError("there are no sentences to put errors into")
-    rates = learn_rates(dict.fromkeys(corrections), LEXICON)
-    noise = Noise(rates, LEXICON, arguments.rate, arguments.word_rate)
+    language = find_language(arguments.language)
+    gold = () if language.mistakes else dict.fromkeys(corrections(arguments))
+    noise = noise_of(language, gold)(arguments.rate, arguments.word_rate)
     rng = random.Random(arguments.seed)
     return [(noise.corrupt(sentence, rng), sentence) for sentence in sentences]
 
 
-def _prepare(corrections: Sequence[Pair], arguments: Namespace) -> list[Pair]:
-    pairs = list(dict.fromkeys(corrections))
-    print(f"Read {len(corrections)} pairs; dropped {len(corrections) - len(pairs)} duplicates")
+def _prepare(arguments: Namespace) -> list[Pair]:
+    pairs = list(dict.fromkeys(read := corrections(arguments)))
+    print(f"Read {len(read)} pairs; dropped {len(read) - len(pairs)} duplicates")
     if arguments.min_similarity:
         alike = of_like_meaning(pairs, arguments.embedder, arguments.min_similarity)
         print(f"Dropped {len(pairs) - len(alike)} pairs whose meaning differs")

@@ -11,8 +11,8 @@ from gec_grpc.evaluation.corpus import Item, read_lines, read_m2, read_parallel
 from gec_grpc.evaluation.report import format_report, make_report, ranked_texts
 from gec_grpc.evaluation.trust import calibration_error, trust_tables
 from gec_grpc.evaluation.ua_gec import read_ua_gec
-from gec_grpc.languages.uk.language import UKRAINIAN
-from gec_grpc.pipeline.foreign import ALL_STAGES
+from gec_grpc.languages.registry import LANGUAGES
+from gec_grpc.pipeline.foreign import is_shortfall
 
 
 def run(arguments: Namespace) -> int:
@@ -32,12 +32,15 @@ def run(arguments: Namespace) -> int:
         trust |= trust_tables(items, answers)
         trust["calibration_error"] = calibration_error(items, answers)
         trust["second_pass_percent"] = 100 * sum(bool(one.edits) for one in again) / len(again)
-        if failed := sum(part.stage != ALL_STAGES for one in answers for part in one.skipped):
+        if failed := sum(
+            is_shortfall(part.stage, part.reason) for one in answers for part in one.skipped
+        ):
             print(f"gec-grpc: a stage failed on {failed} sentences", file=sys.stderr)
             status = INCOMPLETE
     if arguments.save:
         arguments.save.write_text("".join(f"{texts[0]}\n" for texts in ranked), encoding="utf-8")
-    report = make_report(items, ranked, UKRAINIAN)
+    language = max(LANGUAGES.values(), key=lambda one: sum(one.claim(i.source) for i in items))
+    report = make_report(items, ranked, language)
     report["system"] |= trust
     print(json.dumps(report, indent=2) if arguments.json else format_report(report))
     return status

@@ -5,13 +5,12 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from gec_grpc.cli.material import corrections, has_own_corrections, validation
 from gec_grpc.cli.train_decoder import calibrate, train_decoder
 from gec_grpc.decoding.manifest import read_any_manifest
 from gec_grpc.errors import ConfigError
-from gec_grpc.evaluation.corpus import Item, read_m2
-from gec_grpc.evaluation.ua_gec import read_ua_gec
-from gec_grpc.languages.uk.language import UKRAINIAN
-from gec_grpc.languages.uk.typos import TYPOS
+from gec_grpc.evaluation.corpus import Item
+from gec_grpc.languages.registry import find_language
 from gec_grpc.tagging.manifest import read_manifest
 from gec_grpc.tagging.vocabulary import VOCABULARY_FILES, Vocabulary
 from gec_grpc.training.chooser import calibrate_tagger
@@ -19,7 +18,6 @@ from gec_grpc.training.corpora import (
     check_output,
     data_names,
     read_clean_text,
-    read_corrections,
     reference_pairs,
 )
 from gec_grpc.training.examples import Labeller
@@ -35,31 +33,34 @@ from gec_grpc.training.variation import common_words
 def run(arguments: Namespace) -> int:
     output: Path = arguments.output
     if arguments.recipe == "speller":
-        pairs = read_corrections(arguments.parallel, arguments.m2)
-        train_speller(pairs, TYPOS, UKRAINIAN.lexicon, output)
+        language = find_language(arguments.language)
+        train_speller(corrections(arguments), language.typos, language.lexicon, output)
         return 0
     check_output(output)
     if arguments.recipe == "seq2seq":
         train_decoder(arguments)
         return 0
     if arguments.recipe == "chooser":
-        kind = read_any_manifest(arguments.model).kind
+        manifest = read_any_manifest(arguments.model)
+        arguments.language = manifest.language
+        if not validation(arguments.validation, manifest.language):
+            raise ConfigError(f"for {manifest.language!r}, name the data with --validation")
         shutil.copytree(arguments.model, output, dirs_exist_ok=True)
-        if kind == "decoder":
+        if manifest.kind == "decoder":
             calibrate(arguments)
             return 0
-    m2 = arguments.validation
-    validation = read_m2(m2) if m2 else read_ua_gec("validation", "gec-only")
+    held = validation(arguments.validation, arguments.language)
     if arguments.recipe != "chooser":
-        _train_network(arguments, validation)
+        _train_network(arguments, held)
     if arguments.recipe != "teacher":
-        scores = calibrate_tagger(output, validation).scores
+        scores = calibrate_tagger(output, held).scores
         print(f"Wrote {read_manifest(output).version} to {output}: {scores}")
     return 0
 
 
-def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
-    teacher, lexicon = arguments.teacher, UKRAINIAN.lexicon
+def _train_network(arguments: Namespace, items: Sequence[Item]) -> None:
+    teacher, language = arguments.teacher, find_language(arguments.language)
+    lexicon = language.lexicon
     if teacher and not (teacher / WEIGHTS_FILE).exists():
         raise ConfigError(f"{teacher} is not the output of `gec-grpc train teacher`")
     if not (teacher or arguments.epochs or arguments.clean_text):
@@ -69,6 +70,10 @@ def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
     if arguments.teacher_share < 1 and not (teacher and arguments.start):
         raise ConfigError("--teacher-share needs both --teacher and --start")
     origin = read_manifest(arguments.start) if arguments.start else None
+    if origin and origin.language != language.code:
+        raise ConfigError(
+            f"{arguments.start} is for {origin.language!r}; add --language {origin.language}"
+        )
     recipe = Recipe(
         is_teacher=arguments.recipe == "teacher",
         base=origin.base_model if origin else arguments.base,
@@ -83,12 +88,14 @@ def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
         units=arguments.units,
         teacher_share=arguments.teacher_share,
     )
+    # Synthetic corrections bring no words of their own.
+    is_synthetic = language.mistakes and not recipe.is_teacher
     material = Material(
-        gold=list(dict.fromkeys(read_corrections(arguments.parallel, arguments.m2))),
+        gold=list(dict.fromkeys(corrections(arguments))),
         clean=read_clean_text(arguments.clean_text),
         trees=read_trees(arguments.treebank) if arguments.treebank else [],
-        frequencies=common_words(UKRAINIAN.code, lexicon) if teacher else {},
-        lexicon=lexicon,
+        frequencies=common_words(language.code, lexicon) if teacher or is_synthetic else {},
+        language=language,
     )
     held_trees = read_trees(path) if (path := arguments.validation_treebank) else []
     work = arguments.checkpoints.expanduser() / recipe.name(material)
@@ -97,7 +104,7 @@ def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
 
     labeller = Labeller.of(Vocabulary(work, lexicon), lexicon)
     held = [
-        *map(labeller.corrected, reference_pairs(validation)),
+        *map(labeller.corrected, reference_pairs(items) if items else ()),
         *map(labeller.parsed, held_trees),
     ]
     print(f"The network's own scores: {score_network(network, held)}", flush=True)
@@ -108,10 +115,10 @@ def _train_network(arguments: Namespace, validation: Sequence[Item]) -> None:
     else:
         files = [
             *(arguments.parallel or ()),
-            arguments.m2,
+            *arguments.m2,
             *arguments.clean_text,
             arguments.treebank,
         ]
-        names = data_names(not (arguments.parallel or arguments.m2), files)
+        names = data_names(not has_own_corrections(arguments), files)
         names = [*(origin.data if origin else ()), *names]
-        export(network, arguments.output, recipe.base, list(dict.fromkeys(names)))
+        export(network, arguments.output, language.code, recipe.base, list(dict.fromkeys(names)))

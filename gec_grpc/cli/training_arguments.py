@@ -28,7 +28,8 @@ def _add_output(parser: ArgumentParser) -> None:
 def _add_corrections(parser: ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--parallel", nargs=2, type=Path, metavar=("SOURCE", "TARGET"), help="default: UA-GEC")
-    add("--m2", type=Path, metavar="FILE", help="people's corrections, in M2")
+    add("--m2", nargs="+", type=Path, default=[], metavar="FILE", help="corrections, in M2")
+    parser.add_argument("--language", default="uk", help=_DEFAULT)
     _add_output(parser)
 
 
@@ -111,7 +112,7 @@ def add_model(parser: ArgumentParser) -> None:
 
 def _add_network(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--base", help=f"an encoder with XLM-R's tokeniser: a name or a folder; {_DEFAULT}")
+    add("--base", help=f"a BERT or RoBERTa encoder: a name or a folder; {_DEFAULT}")
     add("--epochs", type=_number(int, 0), default=3, help=f"on people's corrections; {_DEFAULT}")
     add("--treebank", type=Path, metavar="CONLLU", help="trains the parsing head")
     add("--validation-treebank", type=Path, metavar="CONLLU", help="scores the parsing head")
@@ -122,7 +123,6 @@ def _add_decoder(parser: ArgumentParser) -> None:
     add, positive = parser.add_argument, _number(int, 1)
     add("--base", required=True, help="an encoder-decoder or a RoBERTa encoder: a name or a folder")
     add("--unit", choices=("span", "sentence"), help="default: span, if there is a tagger")
-    add("--language", default="uk", help=_DEFAULT)
     add("--prompt", default="", metavar="TEXT", help=_PROMPT)
     add("--fluent-parallel", nargs=2, type=Path, metavar=("SOURCE", "TARGET"), help="rewordings")
     add("--epochs", type=_number(float, 0), default=1, help=f"on people's corrections; {_DEFAULT}")

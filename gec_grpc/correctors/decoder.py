@@ -126,12 +126,13 @@ class Decoder:
         for edit, chance in chances.items():
             if chance >= _MIN_PROBABILITY and edit not in reviewed:
                 doubt = report.opinion.doubt(*edit[:2]) if report.opinion else 0.5
-                rule = self._rule(passage.text[edit[0] : edit[1]], edit[2])
+                rule = self._rule(passage.text, *edit)
                 evidence = (("doubt", _soft_odds(doubt)),)
                 report.proposals.append(Proposal(*edit, chance, rule, STAGE, None, evidence))
 
-    def _rule(self, old: str, new: str) -> RuleInfo:
-        code, rule_id = self.language.code, self.language.classify(old, new)
+    def _rule(self, text: str, start: int, end: int, new: str) -> RuleInfo:
+        code = self.language.code
+        rule_id = self.language.classify(text[start:end], new, text[:start], text[end:])
         is_rewording = self.style == "fluent" and rule_id == f"{code}.grammar.word"
         return self.rules[f"{code}.fluency" if is_rewording else rule_id]
 

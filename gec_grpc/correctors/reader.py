@@ -122,7 +122,10 @@ class Reader:
 
     def proposals(self, passage: Passage, opinion: Opinion) -> Iterator[Proposal]:
         for (start, end, new), probability in opinion.edits.items():
-            rule = self._rules[self._language.classify(passage.text[start:end], new)]
+            text = passage.text
+            rule = self._rules[
+                self._language.classify(text[start:end], new, text[:start], text[end:])
+            ]
             yield Proposal(start, end, new, min(probability, 1.0), rule, STAGE)
 
     def _likely_tags(

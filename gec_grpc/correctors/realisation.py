@@ -68,6 +68,9 @@ def _realize_word(
     if not is_word(token.text):
         return _change_mark(new, text, tokens, index)
     if not new:
+        is_inner = index > 0 and following and text[token.start - 1] == text[token.end] == " "
+        if is_inner and token.text in lexicon.droppable and not _drop_doubled(tokens, index):
+            return token.start - 1, token.end, ""
         return _drop_doubled(tokens, index)
     # List items, and the author's words after direct speech, keep their small letter.
     after_dash = index > 0 and tokens[index - 1].text in DASHES
@@ -80,11 +83,11 @@ def _realize_word(
         return None
     if tag == "lower" and (not token.text.istitle() or not lexicon.is_spelled(new)):
         return None
-    return token.start, following.end if following and tag in tags.JOINERS else token.end, new
+    return token.start, following.end if following and tag in tags.PAIR_TAGS else token.end, new
 
 
 def _drop_doubled(tokens: Sequence[Token], index: int) -> Replacement | None:
-    """Dropping any other word risks the meaning. The second goes, so a capital stays."""
+    """The second goes, so a capital stays."""
     for left, right in pairs_at(tokens, index):
         if left.text.lower() == right.text.lower():
             return left.end, right.end, ""

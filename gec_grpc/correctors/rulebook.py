@@ -13,6 +13,7 @@ from gec_grpc.api import Category, RuleInfo
 from gec_grpc.config import CategoryName, read_toml
 from gec_grpc.errors import ConfigError
 from gec_grpc.languages.language import Check, Language, TreeCheck
+from gec_grpc.languages.registry import find_language
 from gec_grpc.text.edits import Finding
 from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import match_case, tokenize
@@ -49,6 +50,7 @@ class RuleSpec(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _RuleFile(Struct, forbid_unknown_fields=True):
+    language: str = ""
     rule: tuple[RuleSpec, ...] = ()
 
 
@@ -59,6 +61,12 @@ class Rule:
     # Empty for an id that only the other stages report under.
     checks: tuple[Check, ...]
     tree_checks: tuple[TreeCheck, ...]
+
+
+def language_of_rules(path: Path | str) -> str:
+    """The code that a rule file states, if any."""
+    code = read_toml(path, _RuleFile).language
+    return code and find_language(code).code
 
 
 def load_rules(language: Language, extra_files: Iterable[Path | str] = ()) -> dict[str, Rule]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from gec_grpc.api import RuleInfo
 from gec_grpc.correctors.report import Report
 from gec_grpc.correctors.suggestions import Suggester
-from gec_grpc.errors import ConfigError
 from gec_grpc.languages.language import Language
 from gec_grpc.text.edits import Proposal, Remark
 from gec_grpc.text.sentences import Passage
@@ -28,8 +27,6 @@ _JOIN_CONFIDENCE = 0.8
 
 class Speller:
     def __init__(self, language: Language, folder: Path, rules: Mapping[str, RuleInfo]) -> None:
-        if not language.typos:
-            raise ConfigError(f"there is no spelling stage for {language.code!r}")
         self._typos = language.typos
         self._is_spelled = language.lexicon.is_spelled
         self._suggester = Suggester(folder, language.typos)

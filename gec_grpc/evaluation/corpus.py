@@ -11,7 +11,8 @@ from gec_grpc.evaluation.edits import EditKey, edit_key, extract_edits, visible_
 from gec_grpc.text.edits import apply_edits
 
 _ANNOTATION = re.compile(r"A (-?\d{1,9}) (-?\d{1,9})\|\|\|(.*?)\|\|\|(.*?)\|\|\|.*\|\|\|(\d+)\s*")
-_LOOSE_SPACE = re.compile(r" (?=[,.:;!?…)»])|(?<=[(«]) ")
+_LOOSE_SPACE = re.compile(r" (?=[,.:;!?…)»])|(?<=[(«]) | (?=(?:n't|'(?:s|re|ve|ll|d|m))\b)")
+_LOOSE_QUOTES = re.compile(r'(?<!\S)" ([^"]*) "(?!\S)')
 
 
 class Reference(NamedTuple):
@@ -27,7 +28,7 @@ class Item(NamedTuple):
 
 
 def detokenize(text: str) -> str:
-    return _LOOSE_SPACE.sub("", " ".join(text.split()))
+    return _LOOSE_SPACE.sub("", _LOOSE_QUOTES.sub(r'"\1"', " ".join(text.split())))
 
 
 def read_lines(path: str, count: int | None = None) -> list[str]:

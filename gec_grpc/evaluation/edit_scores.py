@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gec_grpc.evaluation.corpus import Item, Reference
-from gec_grpc.evaluation.edits import EditKey, extract_edits
+from gec_grpc.evaluation.edits import EditKey, Wording, extract_edits
 from gec_grpc.text.edits import Replacement, apply_edits
 
 _RESAMPLES = 1_000
@@ -40,32 +40,40 @@ class EditScores(NamedTuple):
     # The central 95% of F0.5 over resampled sentences.
     interval: tuple[float, float]
     by_category: dict[str, Counts]
+    by_error_type: dict[str, Counts]
     # By the corpus's own error types, which say nothing of wrong edits.
     by_type: dict[str, Counts]
 
 
 def score_edits(
-    items: Sequence[Item], outputs: Sequence[str], categorise: Callable[[str, str], str]
+    items: Sequence[Item],
+    outputs: Sequence[str],
+    # From an edit to its category, and to its error type, which may be empty.
+    classify: Callable[[Wording], tuple[str, str]],
 ) -> EditScores:
     total = Counts()
     rows = []
-    categories: Counter[tuple[str, str]] = Counter()
+    judged: list[tuple[tuple[str, str], str]] = []
     types: Counter[tuple[str, str]] = Counter()
     for item, output in zip(items, outputs, strict=True):
         made = extract_edits(item.source, output)
         counts, reference = _best_reference(set(made), item.references, total)
         total = total.plus(counts)
         rows.append(counts)
-        for key, words in made.items():
-            categories[categorise(*words), "right" if key in reference.edits else "wrong"] += 1
+        for key, wording in made.items():
+            judged.append((classify(wording), "right" if key in reference.edits else "wrong"))
         wanted = extract_edits(item.source, reference.text) if counts.missed else {}
         for key, kind in reference.edits.items():
-            category = categorise(*made.get(key) or wanted.get(key, key[1:]))
+            classes = classify(made.get(key) or wanted.get(key, Wording(key.old, key.new)))
             if key not in made:
-                categories[category, "missed"] += 1
-            for name in _type_names(kind, category):
+                judged.append((classes, "missed"))
+            for name in _type_names(kind, classes[0]):
                 types[name, "right" if key in made else "missed"] += 1
-    return EditScores(total, _interval(rows), _table(categories), _table(types))
+    categories, error_types = (
+        _table(Counter((classes[i], outcome) for classes, outcome in judged if classes[i]))
+        for i in (0, 1)
+    )
+    return EditScores(total, _interval(rows), categories, error_types, _table(types))
 
 
 def _type_names(kind: str, category: str) -> list[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
-from gec_grpc.text.alignment import Change, align
+from gec_grpc.text.alignment import Change, align, with_swaps
 from gec_grpc.text.tokens import is_word, tokenize
 from gec_grpc.text.view import normalize
 
@@ -18,6 +18,15 @@ class EditKey(NamedTuple):
     offset: int
     old: str
     new: str
+
+
+class Wording(NamedTuple):
+    """The whole words that an edit takes and gives, and the tokens on either side."""
+
+    old: str
+    new: str
+    before: str = ""
+    after: str = ""
 
 
 def words_of(text: str) -> list[str]:
@@ -44,7 +53,7 @@ def edit_key(offset: int, old: str, new: str) -> EditKey | None:
 def merged_changes(source: list[str], target: list[str]) -> list[Change]:
     """Token changes, with neighbours merged much as ERRANT merges them."""
     merged: list[Change] = []
-    for change in align(source, target):
+    for change in with_swaps(align(source, target), source):
         last = merged[-1] if merged else None
         if last and last.end == change.start and _belong_together(last, change, source):
             merged[-1] = Change(last.start, change.end, last.tokens + change.tokens)
@@ -65,13 +74,14 @@ def _belong_together(first: Change, second: Change, source: list[str]) -> bool:
     return all(Indel.normalized_similarity(old, new) <= _SIMILAR for old, new in pairs)
 
 
-def extract_edits(source: str, corrected: str) -> dict[EditKey, tuple[str, str]]:
-    """Each edit with the whole words that it takes and gives."""
+def extract_edits(source: str, corrected: str) -> dict[EditKey, Wording]:
     tokens, fixed = ([token.text for token in tokenize(text)] for text in (source, corrected))
     offsets = list(accumulate(map(len, tokens), initial=0))
     edits = {}
     for start, end, new in merged_changes(tokens, fixed):
         words = " ".join(tokens[start:end]), " ".join(new)
         if key := edit_key(offsets[start], *words):
-            edits[key] = words
+            edits[key] = Wording(
+                *words, "".join(tokens[start - 1 : start]), "".join(tokens[end : end + 1])
+            )
     return edits

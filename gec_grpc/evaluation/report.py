@@ -1,12 +1,13 @@
 """A system's scores beside those of changing nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from gec_grpc.api import Correction
 from gec_grpc.correctors.rulebook import load_rules
 from gec_grpc.evaluation.corpus import Item
-from gec_grpc.evaluation.edit_scores import score_edits
+from gec_grpc.evaluation.edit_scores import Counts, score_edits
+from gec_grpc.evaluation.edits import Wording
 from gec_grpc.evaluation.text_scores import score_texts
 from gec_grpc.languages.language import Language
 from gec_grpc.text.edits import Replacement, apply_edits
@@ -17,6 +18,7 @@ _LINES = {
 }
 _TABLES = {
     "categories": "Category",
+    "error_types": "ERRANT type",
     "reference_types": "Reference's type",
     "confidence": "Confidence",
     "rules": "Rule",
@@ -42,23 +44,22 @@ def make_report(
 ) -> dict[str, Any]:
     rules = load_rules(language)
 
-    def categorise(old: str, new: str) -> str:
-        return rules[language.classify(old, new)].info.category.name.lower()
+    def classify(wording: Wording) -> tuple[str, str]:
+        rule_id = language.classify(*wording)
+        return rules[rule_id].info.category.name.lower(), language.error_types.get(rule_id, "")
 
     def stem(word: str) -> str:
         return (*language.lexicon.lemmas(word.lower()), word)[0]
 
     def score(hypotheses: Sequence[Sequence[str]]) -> dict[str, Any]:
-        edits = score_edits(items, [texts[0] for texts in hypotheses], categorise)
+        edits = score_edits(items, [texts[0] for texts in hypotheses], classify)
         total = edits.total
         headline = {"Precision": total.precision, "Recall": total.recall, "F0.5": total.f05}
         return {
             "scores": headline | score_texts(items, hypotheses, stem),
             "f05_interval": edits.interval,
-            "categories": {
-                name: c._asdict() | {"precision": c.precision, "recall": c.recall, "f05": c.f05}
-                for name, c in edits.by_category.items()
-            },
+            "categories": _with_scores(edits.by_category),
+            "error_types": _with_scores(edits.by_error_type),
             "reference_types": {
                 name: {"right": c.right, "missed": c.missed, "recall": c.recall}
                 for name, c in edits.by_type.items()
@@ -67,6 +68,13 @@ def make_report(
 
     unchanged = [[item.source] for item in items]
     return {"sentences": len(items), "system": score(ranked), "unchanged": score(unchanged)}
+
+
+def _with_scores(table: Mapping[str, Counts]) -> dict[str, dict[str, float]]:
+    return {
+        name: c._asdict() | {"precision": c.precision, "recall": c.recall, "f05": c.f05}
+        for name, c in table.items()
+    }
 
 
 def _row(name: str, cells: Iterable[object]) -> str:

@@ -4,6 +4,7 @@ from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
+UNDETERMINED = "und"
 _LANGUAGES = ("uk", "ru", "be", "bg", "en", "pl", "de", "fr", "es", "it", "cs", "ro")
 _SAMPLE = 400
 

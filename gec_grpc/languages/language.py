@@ -1,8 +1,10 @@
 """Everything that the pipeline needs from a language."""
 
+import random
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.text.edits import Finding, Proposal
@@ -11,6 +13,18 @@ from gec_grpc.text.trees import Tree
 
 Check = Callable[[Passage], Iterable[Finding]]
 TreeCheck = Callable[[Passage, Tree], Iterable[Finding]]
+
+
+class Mistake(NamedTuple):
+    """What a writer might put in place of a range of correct text."""
+
+    start: int
+    end: int
+    text: str
+    chance: float
+
+
+Mistakes = Callable[[Passage, random.Random], Iterable[Mistake]]
 
 
 @dataclass(frozen=True)
@@ -32,17 +46,23 @@ class Typos:
 class Language:
     code: str
     lexicon: Lexicon
-    # None for a language with no speller.
-    typos: Typos | None = None
+    typos: Typos
+    # None where a corpus shows how people go wrong.
+    mistakes: Mistakes | None = None
     # The name of its SRX rule set.
     sentence_rules: str
     rule_files: tuple[Path, ...]
     checks: Mapping[str, Check] = field(default_factory=dict)
     tree_checks: Mapping[str, TreeCheck] = field(default_factory=dict)
+    # Rules that apply only when a request names their region, by its lower-case subtag.
+    regional_rules: Mapping[str, str] = field(default_factory=dict)
     # Each form of one lemma, with the same form of another.
     pair_forms: Callable[[str, str], Mapping[str, str]] = lambda old, new: {old: new}
-    # The id of the rule that a model's edit falls under, given the old and the new text.
-    classify: Callable[[str, str], str]
+    # The id of the rule that a model's edit falls under, given the old text, the new, and what
+    # comes before and after them.
+    classify: Callable[[str, str, str, str], str]
+    # What the field calls the errors of those rules, where it has names for them.
+    error_types: Mapping[str, str] = field(default_factory=dict)
     # Whether a model may be trusted with an edit of this kind in this place.
     is_safe: Callable[[Passage, Proposal], bool] = lambda passage, edit: True
     # What an edit of whole words would change, given whether they are a name: a "number", the
@@ -50,5 +70,7 @@ class Language:
     meaning_change: Callable[[str, str, bool], str | None]
     # Keys that the inflected forms of a word share, even where no dictionary has the word.
     word_keys: Callable[[str], set[str]] = lambda word: {word}
+    # How much of a text looks like this language, in words. A sentence goes to the highest claim.
+    claim: Callable[[str], float]
     # The code of the language that a passage is in.
     identify: Callable[[Passage], str]

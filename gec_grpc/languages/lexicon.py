@@ -11,4 +11,6 @@ class Lexicon:
     describe: Callable[[str], tuple[list[str], list[str]]]
     is_spelled: Callable[[str], bool]
     # Pairs of word beginnings that alternate for the sake of sound.
-    alternations: tuple[tuple[str, str], ...]
+    alternations: tuple[tuple[str, str], ...] = ()
+    # Words that a model may drop. Dropping any other risks the meaning, unless it is doubled.
+    droppable: frozenset[str] = frozenset()

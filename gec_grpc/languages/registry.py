@@ -6,10 +6,10 @@ from gec_grpc.languages.language import Language
 from gec_grpc.languages.uk.language import UKRAINIAN
 
 DEFAULT_LANGUAGE = UKRAINIAN
-_LANGUAGES = {language.code: language for language in (UKRAINIAN, ENGLISH)}
+LANGUAGES = {language.code: language for language in (UKRAINIAN, ENGLISH)}
 
 
 def find_language(code: str) -> Language:
-    if code not in _LANGUAGES:
-        raise ConfigError(f"the language {code!r} is not supported; choose {', '.join(_LANGUAGES)}")
-    return _LANGUAGES[code]
+    if code not in LANGUAGES:
+        raise ConfigError(f"the language {code!r} is not supported; choose {', '.join(LANGUAGES)}")
+    return LANGUAGES[code]

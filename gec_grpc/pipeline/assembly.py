@@ -9,6 +9,7 @@ from gec_grpc.api import Correction, Edit, Hypothesis, Notice, Sentence, Skipped
 from gec_grpc.pipeline.checker import Verdict
 from gec_grpc.pipeline.choice import Site, rank_choices
 from gec_grpc.pipeline.plan import Plan, PlannedSentence, Task
+from gec_grpc.pipeline.profiles import Pipeline
 from gec_grpc.text.edits import Proposal, Remark, Replacement, apply_edits, merge_spans, touches
 from gec_grpc.text.restore import restore, writers_apostrophe
 from gec_grpc.text.view import normalize
@@ -42,18 +43,24 @@ class _Assembly:
             metrics.EDITS.labels(stage, category.name.lower(), rule_id).inc(count)
         fixed = merge_spans((edit.start, edit.end) for edit in edits)
         notices = [self._notice(remark) for remark in sorted(self._remarks, key=lambda r: r[:2])]
-        pipeline = plan.policy.pipeline
-        languages = [sentence.language for sentence in sentences]
-        is_native = plan.options.language or not languages or pipeline.language.code in languages
+        language, pipelines = self._languages(Counter(sentence.language for sentence in sentences))
         return Correction(
             apply_edits(plan.text, (replacement for replacement, _ in self._applied)),
             edits,
             tuple(notice for notice in notices if not touches(fixed, notice.start, notice.end)),
             sentences,
             tuple(self._skipped),
-            pipeline.language.code if is_native else Counter(languages).most_common(1)[0][0],
-            "+".join(model.version for model in pipeline.models),
+            language,
+            "+".join(model.version for pipeline in pipelines for model in pipeline.models),
         )
+
+    def _languages(self, counts: Counter[str]) -> tuple[str, list[Pipeline]]:
+        """The text's main language, and the pipelines that it used. One that is served wins."""
+        served = {one.pipeline.language.code: one.pipeline for one in self._plan.policies}
+        found = [code for code, _ in counts.most_common()]
+        used = [code for code in found if code in served] or [*served][:1]
+        is_foreign = found and used[0] not in found and not self._plan.options.language
+        return found[0] if is_foreign else used[0], [served[code] for code in sorted(used)]
 
     def _in_unit(self, start: int, end: int) -> tuple[int, int]:
         first, last = self._plan.view.to_original(start, end)

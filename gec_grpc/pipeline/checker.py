@@ -12,7 +12,7 @@ from gec_grpc.correctors.report import Report, Subject
 from gec_grpc.correctors.rules import STAGES, apply_rules
 from gec_grpc.errors import UnavailableError, log_failure
 from gec_grpc.pipeline.choice import Site, find_sites
-from gec_grpc.pipeline.foreign import find_foreign, skip_foreign
+from gec_grpc.pipeline.foreign import find_foreign, skip_foreign, skip_missing
 from gec_grpc.pipeline.guards import Guard
 from gec_grpc.pipeline.plan import Task
 from gec_grpc.pipeline.profiles import Pipeline
@@ -48,8 +48,10 @@ class Check:
         whole = self.passage if has_words or not foreign else Passage(task.text, task.protected)
         self.language = language.identify(whole)
         self.is_native = self.language == language.code
+        size = len(task.text)
+        missing = [skip_missing(size, stage, language.code) for stage in self.pipeline.missing]
         self.report.skipped = (
-            foreign if self.is_native else [skip_foreign(0, len(task.text), self.language)]
+            foreign + missing if self.is_native else [skip_foreign(0, size, self.language)]
         )
         self.guard = Guard(self.passage, task.policy)
         self.subject = Subject(self.passage, self.report, self.guard.permits)

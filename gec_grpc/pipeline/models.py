@@ -55,8 +55,6 @@ class Models:
         self, folder: Path, name: str, language: Language
     ) -> tuple[Vocabulary, TaggerBackend]:
         manifest = read_manifest(folder)
-        if manifest.language != language.code:
-            raise ConfigError(f"{folder} is a model for {manifest.language!r}")
         with _loading(folder):
             vocabulary = Vocabulary(folder, language.lexicon)
             digest = _checked_digest(folder, manifest)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gec_grpc.api import Options
 from gec_grpc.pipeline.request import Policy, protected_code_points
+from gec_grpc.pipeline.routing import rank_policies
 from gec_grpc.text.edits import merge_spans, spans_within
 from gec_grpc.text.offsets import offset_table
 from gec_grpc.text.protection import find_protected, widen_to_words
@@ -43,7 +44,8 @@ class PlannedSentence(NamedTuple):
 class Plan(NamedTuple):
     text: str
     options: Options
-    policy: Policy
+    # The likeliest for the whole text comes first.
+    policies: Sequence[Policy]
     view: View
     offsets: Sequence[int]
     # The caller's protected spans, in code points of the original.
@@ -51,16 +53,26 @@ class Plan(NamedTuple):
     sentences: list[PlannedSentence]
 
 
-def make_plan(text: str, options: Options, policy: Policy) -> Plan:
+def make_plan(text: str, options: Options, policies: Sequence[Policy]) -> Plan:
     offsets = offset_table(text, options.offset_unit)
     asked = merge_spans(protected_code_points(options, offsets))
     view = normalize(text)
     found = find_protected(view.text)
     in_view = merge_spans(view.from_original(*span) for span in asked)
     protected = widen_to_words(view.text, found + in_view)
+    ranked = rank_policies(policies, view.text, found)
+
+    def policy_of(start: int, end: int) -> Policy:
+        if end - start == len(view.text):
+            return ranked[0]
+        return rank_policies(ranked, view.text[start:end], spans_within(found, start, end))[0]
+
+    def rules_of(start: int, end: int) -> str:
+        return policy_of(start, end).pipeline.language.sentence_rules
+
     sentences = []
-    for start, end in split_sentences(view.text, found, policy.pipeline.language.sentence_rules):
-        sentence = view.text[start:end].replace("\n", " ")
+    for start, end in split_sentences(view.text, found, rules_of):
+        sentence, policy = view.text[start:end].replace("\n", " "), policy_of(start, end)
         own = spans_within(protected, start, end)
         tasks = [
             (
@@ -70,7 +82,7 @@ def make_plan(text: str, options: Options, policy: Policy) -> Plan:
             for first, last, core in _windows(sentence, own)
         ]
         sentences.append(PlannedSentence((start, end), tasks))
-    return Plan(text, options, policy, view, offsets, asked, sentences)
+    return Plan(text, options, ranked, view, offsets, asked, sentences)
 
 
 def _windows(sentence: str, protected: Sequence[Span]) -> Iterator[tuple[int, int, Span]]:

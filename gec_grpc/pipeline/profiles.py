@@ -1,6 +1,6 @@
 """Loads the stages and the models that each profile names."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -20,7 +20,7 @@ from gec_grpc.correctors.tagger import Tagger
 from gec_grpc.decoding.manifest import read_decoder_manifest
 from gec_grpc.errors import ConfigError
 from gec_grpc.languages.language import Language
-from gec_grpc.languages.registry import DEFAULT_LANGUAGE, find_language
+from gec_grpc.pipeline.folders import by_language
 from gec_grpc.pipeline.models import Models
 from gec_grpc.tagging.manifest import Calibration, read_manifest
 from gec_grpc.text.tokens import is_word, tokenize
@@ -47,6 +47,8 @@ class Pipeline:
     disabled: frozenset[str]
     # Whether a request fails when a model is unavailable.
     needs_every_stage: bool
+    # The stages that the language has no model for.
+    missing: tuple[str, ...] = ()
     parser: Parser | None = None
     tagger: Tagger | None = None
     decoder: Decoder | None = None
@@ -61,7 +63,11 @@ def allowed_keys(entries: Iterable[str], language: Language) -> frozenset[str]:
     return frozenset(key for word in words for key in language.word_keys(word))
 
 
-def load_pipelines(settings: Settings, models: Models) -> dict[str, Pipeline]:
+# For each profile, a pipeline for each language that it serves.
+Pipelines = Mapping[str, Sequence[Pipeline]]
+
+
+def load_pipelines(settings: Settings, models: Models) -> Pipelines:
     rules_of = cache(load_rules)
 
     @cache
@@ -69,20 +75,8 @@ def load_pipelines(settings: Settings, models: Models) -> dict[str, Pipeline]:
         infos = {rule_id: rule.info for rule_id, rule in rules_of(language, ()).items()}
         return Speller(language, SHIPPED_MODELS / f"{language.code}-speller", infos)
 
-    def load(name: str, profile: Profile) -> Pipeline:
-        stages, language = profile.stages, DEFAULT_LANGUAGE
-        profile = structs.replace(
-            profile,
-            tagger=profile.tagger or settings.tagger,
-            decoder=profile.decoder or (settings.decoder if "decoder" in stages else ""),
-        )
-        if profile.decoder:
-            if "decoder" not in stages:
-                raise ConfigError(f'profile {name} names a decoder, so add "decoder" to its stages')
-            language = find_language(read_decoder_manifest(Path(profile.decoder)).language)
-        rules = rules_of(language, profile.rule_files)
-        if unknown := set(profile.disabled_rules) - set(rules):
-            raise ConfigError(f"profile {name} disables an unknown rule: {min(unknown)}")
+    def load(language: Language, profile: Profile) -> Pipeline:
+        stages, rules = profile.stages, rules_of(language, profile.rule_files)
         pipeline = Pipeline(
             language=language,
             stages=stages,
@@ -91,34 +85,40 @@ def load_pipelines(settings: Settings, models: Models) -> dict[str, Pipeline]:
             tree_rules=tuple(rule for rule in rules.values() if rule.tree_checks),
             speller=speller_of(language) if "spelling" in stages else None,
             allowed=allowed_keys(map(read_text, profile.word_lists), language),
-            disabled=frozenset(profile.disabled_rules),
+            disabled=frozenset(profile.disabled_rules).intersection(rules),
             needs_every_stage=settings.on_triton_failure == "fail",
         )
         for stage, add in _MODEL_STAGES.items():
-            pipeline = add(pipeline, profile, models) if stage in stages else pipeline
+            if stage in stages:
+                added = add(pipeline, profile, models)
+                pipeline = added or replace(pipeline, missing=(*pipeline.missing, stage))
         return pipeline
 
-    return {name: load(name, one) for name, one in (_BUILT_IN | settings.profiles).items()}
+    def load_all(name: str, profile: Profile) -> list[Pipeline]:
+        loaded = [load(*narrowed) for narrowed in by_language(name, profile, settings)]
+        if unknown := set(profile.disabled_rules).difference(*(one.disabled for one in loaded)):
+            raise ConfigError(f"profile {name} disables an unknown rule: {min(unknown)}")
+        if lacking := set(profile.stages).intersection(*(one.missing for one in loaded)):
+            raise ConfigError(f"profile {name} has no model for the stage {min(lacking)}")
+        return [one for one in loaded if set(one.stages) != set(one.missing)]
+
+    return {name: load_all(name, one) for name, one in (_BUILT_IN | settings.profiles).items()}
 
 
-def _folder(named: str, language: Language, kind: str) -> Path:
-    shipped = SHIPPED_MODELS / f"{language.code}-{kind}"
-    if not (named or shipped.exists()):
-        raise ConfigError(f"no {kind} ships for {language.code!r}, so leave that stage out")
-    return Path(named or shipped)
-
-
-def _with_parser(pipeline: Pipeline, profile: Profile, models: Models) -> Pipeline:
-    folder = _folder(profile.tagger, pipeline.language, "tagger")
+def _with_parser(pipeline: Pipeline, profile: Profile, models: Models) -> Pipeline | None:
+    if not (profile.tagger and pipeline.tree_rules):
+        return None
+    folder = Path(profile.tagger)
     vocabulary, backend = models.tagger(folder, profile.triton_tagger, pipeline.language)
     if not vocabulary.relations:
         raise ConfigError(f"the syntax stage needs a parser, and {folder} has none")
     return replace(pipeline, parser=Parser(vocabulary, backend))
 
 
-def _with_tagger(pipeline: Pipeline, profile: Profile, models: Models) -> Pipeline:
-    language, infos = pipeline.language, pipeline.rule_infos
-    folder = _folder(profile.tagger, language, "tagger")
+def _with_tagger(pipeline: Pipeline, profile: Profile, models: Models) -> Pipeline | None:
+    if not profile.tagger:
+        return None
+    language, infos, folder = pipeline.language, pipeline.rule_infos, Path(profile.tagger)
     reader = Reader(language, *models.tagger(folder, profile.triton_tagger, language), infos)
     manifest = read_manifest(folder)
     chooser, unfixable = Chooser(manifest), infos[f"{language.code}.grammar.unfixable"]
@@ -130,9 +130,10 @@ def _with_tagger(pipeline: Pipeline, profile: Profile, models: Models) -> Pipeli
     )
 
 
-def _with_decoder(pipeline: Pipeline, profile: Profile, models: Models) -> Pipeline:
-    language, style = pipeline.language, profile.style
-    folder = _folder(profile.decoder, language, "decoder")
+def _with_decoder(pipeline: Pipeline, profile: Profile, models: Models) -> Pipeline | None:
+    if not profile.decoder:
+        return None
+    language, style, folder = pipeline.language, profile.style, Path(profile.decoder)
     manifest = read_decoder_manifest(folder)
     if style not in manifest.framing.prompts:
         raise ConfigError(f"the decoder in {folder} does not know the style {style!r}")

@@ -2,17 +2,17 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from gec_grpc import api
 from gec_grpc.errors import InvalidArgumentError
-from gec_grpc.pipeline.profiles import Pipeline, allowed_keys
+from gec_grpc.pipeline.profiles import Pipeline, Pipelines, allowed_keys
 from gec_grpc.text.edits import Proposal
 from gec_grpc.text.offsets import to_code_point
 from gec_grpc.text.tokens import Span
 
-_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{1,8}){0,6}", re.IGNORECASE | re.ASCII)
+_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:[-_][a-z0-9]{1,8}){0,6}", re.IGNORECASE | re.ASCII)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -43,31 +43,43 @@ def check_size(text: str) -> None:
         )
 
 
-def make_policy(text: str, options: api.Options, pipelines: Mapping[str, Pipeline]) -> Policy:
+def make_policies(text: str, options: api.Options, pipelines: Pipelines) -> list[Policy]:
+    """One for the language that was asked for, or else for each that the profile serves."""
     check_size(text)
     _check_values(text, options)
-    pipeline = pipelines.get(options.profile or api.DEFAULT_PROFILE)
-    if pipeline is None:
+    served = pipelines.get(options.profile or api.DEFAULT_PROFILE)
+    if served is None:
         raise InvalidArgumentError(
             f"profile {_quote(options.profile)} is not available; choose {', '.join(pipelines)}"
         )
-    code = pipeline.language.code
-    tag = _LANGUAGE_TAG.fullmatch(options.language)
-    if options.language and not (tag and tag[1].lower() == code):
-        raise InvalidArgumentError(
-            f"language {_quote(options.language)} is not supported; choose {code} or none"
-        )
-    disabled = pipeline.disabled.union(options.disabled_rules)
-    if unknown := disabled - pipeline.rule_infos.keys():
+    if unknown := set(options.disabled_rules).difference(*(one.rule_infos for one in served)):
         raise InvalidArgumentError(
             f"disabled_rules has an unknown rule, {_quote(min(unknown))}; GetInfo lists the rules"
         )
+    if not options.language:
+        return [_policy(pipeline, options, ()) for pipeline in served]
+    code, *subtags = re.split("[-_]", options.language.lower())
+    by_code = {pipeline.language.code: pipeline for pipeline in served}
+    if not _LANGUAGE_TAG.fullmatch(options.language) or code not in by_code:
+        raise InvalidArgumentError(
+            f"language {_quote(options.language)} is not supported; "
+            f"choose {', '.join(by_code)} or none"
+        )
+    return [_policy(by_code[code], options, subtags)]
+
+
+def _policy(pipeline: Pipeline, options: api.Options, subtags: Sequence[str]) -> Policy:
+    regional = pipeline.language.regional_rules
+    elsewhere = (rule_id for region, rule_id in regional.items() if region not in subtags)
+    disabled = pipeline.disabled.union(options.disabled_rules, elsewhere)
     if categories := set(options.disabled_categories):
         disabled |= {id for id, rule in pipeline.rule_infos.items() if rule.category in categories}
-    allowed, digest = frozenset[str](), b""
-    if options.allowed_words or disabled:
-        allowed = allowed_keys(options.allowed_words, pipeline.language)
-        digest = hashlib.blake2b(repr((sorted(allowed), sorted(disabled))).encode()).digest()
+    allowed = (
+        allowed_keys(options.allowed_words, pipeline.language)
+        if options.allowed_words
+        else frozenset()
+    )
+    digest = hashlib.blake2b(repr((sorted(allowed), sorted(disabled))).encode()).digest()
     return Policy(pipeline, options.min_confidence, digest, allowed, disabled)
 
 

@@ -11,7 +11,7 @@ from gec_grpc.batching.admission import Admission
 from gec_grpc.batching.lanes import Lane, choose_lane
 from gec_grpc.engine import LARGE_TEXT, Engine
 from gec_grpc.errors import AnswerTooLargeError, GecError, InvalidArgumentError, log_failure
-from gec_grpc.pipeline.foreign import ALL_STAGES
+from gec_grpc.pipeline.foreign import is_shortfall
 from gec_grpc.pipeline.request import check_size
 from gec_grpc.server.records import ID_HEADER, Call, Recorder
 from gec_grpc.server.stream import Context, Stream, weigh
@@ -84,7 +84,9 @@ class GecService(GecServiceServicer):
             with TIMELINE.set(record.timeline):
                 response = await self._correct(text, request, timeout, lane)
             record.status = grpc.StatusCode.OK
-            record.skipped_stages = {part.stage for part in response.skipped} - {ALL_STAGES}
+            record.skipped_stages = {
+                part.stage for part in response.skipped if is_shortfall(part.stage, part.reason)
+            }
             return response
         except asyncio.CancelledError:
             left = context.time_remaining()

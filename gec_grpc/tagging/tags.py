@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA, Prefix
 
 from gec_grpc.languages.lexicon import Lexicon
-from gec_grpc.text.alignment import Change, adjacent_runs, align
+from gec_grpc.text.alignment import Change, adjacent_runs, align, with_swaps
 from gec_grpc.text.tokens import capitalize, is_word, match_case
 
 KEEP = "keep"
@@ -19,10 +19,12 @@ DELETE = "delete"
 # These two leave the new word open: to the inflection head, and to the speller.
 INFLECT = "inflect"
 RESPELL = "respell"
-# These two also take the next token.
 JOINERS = {"join": "", "hyphenate": "-"}
+SWAP = "swap"
+# These also take the next token.
+PAIR_TAGS = frozenset({*JOINERS, SWAP})
 # What a word tag may say before its colon.
-KINDS = frozenset({KEEP, UNFIXABLE, DELETE, INFLECT, RESPELL, *JOINERS}).union(
+KINDS = frozenset({KEEP, UNFIXABLE, DELETE, INFLECT, RESPELL, *PAIR_TAGS}).union(
     ("lower", "capitalize", "unhyphenate", "start", "end", "replace")
 )
 QUOTES = frozenset("\"'«»“”„‘’‹›")
@@ -50,7 +52,7 @@ def encode(
     words = [KEEP] * len(source)
     inserted: list[list[str]] = [[] for _ in range(len(source) + 1)]
     slots = {}
-    changes = align(source, target)
+    changes = with_swaps(align(source, target), source)
     for start, end, tokens in changes:
         if start == end:
             inserted[start] += tokens
@@ -77,9 +79,10 @@ def is_slip(old: str, new: str) -> bool:
 def _fitting_tags(tokens: Sequence[str], new: str, lexicon: Lexicon) -> Iterator[str]:
     """The most general first."""
     if len(tokens) > 1:
-        yield from (
-            t for t, glue in JOINERS.items() if len(tokens) == 2 and glue.join(tokens) == new
-        )
+        if len(tokens) == 2:
+            yield from (
+                t for t in sorted(PAIR_TAGS) if realize(t, tokens[0], tokens[1], lexicon) == new
+            )
         return
     (old,) = tokens
     before, after = old.lower(), new.lower()
@@ -129,6 +132,8 @@ def realize(tag: str, token: str, following: str, lexicon: Lexicon) -> str | Non
         result = token.replace("-", " ")
     elif kind in JOINERS and following and is_word(token) and is_word(following):
         result = token + JOINERS[kind] + following
+    elif kind == SWAP and token.islower() and following.islower():
+        result = f"{following} {token}"
     elif kind == "start" and lower.startswith(old):
         result = match_case(new + lower[len(old) :], token)
     elif kind == "end" and lower.endswith(old) and is_word(token):

@@ -32,6 +32,20 @@ def align(source: Sequence[str], target: Sequence[str]) -> list[Change]:
     return changes
 
 
+def with_swaps(changes: Sequence[Change], source: Sequence[str]) -> list[Change]:
+    """A word that is dropped, and inserted on the other side of its neighbour, is one change."""
+    merged: list[Change] = []
+    for change in changes:
+        if merged and change.end - merged[-1].start == 2 and change.start - merged[-1].end == 1:
+            start, pair = merged[-1].start, source[merged[-1].start : change.end]
+            swapped = (*merged[-1].tokens, source[merged[-1].end], *change.tokens)
+            if swapped == (*reversed(pair),) and all(word.islower() for word in pair):
+                merged[-1] = Change(start, change.end, swapped)
+                continue
+        merged.append(change)
+    return merged
+
+
 def adjacent_runs(changes: Iterable[Change]) -> list[list[Change]]:
     """Changes with no unchanged token between them, in groups."""
     runs: list[list[Change]] = []

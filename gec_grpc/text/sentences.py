@@ -1,7 +1,7 @@
 """Splits normalised text into sentences, and holds one for the stages to read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -54,13 +54,18 @@ def _rules() -> SrxDocument:
     return SrxDocument(ruleset=DEFAULT_SRX_RULESET)
 
 
-def split_sentences(text: str, protected: Sequence[Span], rule_set: str) -> list[Span]:
-    """Sentence spans without the space around them. No protected span is cut at a full stop."""
+def split_sentences(
+    text: str, protected: Sequence[Span], rule_set: Callable[[int, int], str]
+) -> list[Span]:
+    """Sentence spans without the space around them. No protected span is cut at a full stop.
+    `rule_set` names the rules for a range of the text."""
     spans = []
     for start, end in _blocks(text):
         block = text[start:end].replace("\n", " ")
         pieces = (
-            SrxTextIterator(_rules(), rule_set, block) if _INNER_STOP.search(block) else [block]
+            SrxTextIterator(_rules(), rule_set(start, end), block)
+            if _INNER_STOP.search(block)
+            else [block]
         )
         position = start
         for piece in pieces:

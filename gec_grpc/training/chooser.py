@@ -23,12 +23,12 @@ from gec_grpc.pipeline.checker import run_stages
 from gec_grpc.pipeline.models import Models
 from gec_grpc.pipeline.plan import make_plan
 from gec_grpc.pipeline.profiles import load_pipelines
-from gec_grpc.pipeline.request import make_policy
+from gec_grpc.pipeline.request import make_policies
 from gec_grpc.tagging.manifest import Calibration, read_manifest, write_manifest
 from gec_grpc.training.fitting import minimise
 
 # Minimal references count style edits as mistakes.
-_MINIMAL = Options(disabled_categories=(Category.STYLE,))
+_MINIMAL = (Category.STYLE,)
 _LOWEST_CONFIDENCE = 0.1
 # A kind with few edits stays close to the others.
 _DECAY = 0.7
@@ -72,7 +72,8 @@ def calibrate_tagger(folder: Path, items: Sequence[Item]) -> Calibration:
     def install(calibration: Calibration) -> None:
         write_manifest(folder, replace(read_manifest(folder), **asdict(calibration)))
 
-    return _fit(_Target(Profile(tagger=str(folder)), _MINIMAL, install, lambda _: True), items)
+    options = Options(language=read_manifest(folder).language, disabled_categories=_MINIMAL)
+    return _fit(_Target(Profile(tagger=str(folder)), options, install, lambda _: True), items)
 
 
 def calibrate_decoder(
@@ -89,7 +90,7 @@ def calibrate_decoder(
     stages = (*Profile().stages, "decoder")
     profile = Profile(stages, tagger=str(tagger), decoder=str(folder), style=style)
     if style == "minimal":
-        return _fit(_Target(profile, _MINIMAL, install, owns), items)
+        return _fit(_Target(profile, Options(disabled_categories=_MINIMAL), install, owns), items)
     return _fit(_Target(profile, Options(), install, owns, {"style": _REWORDING_THRESHOLD}), items)
 
 
@@ -97,6 +98,8 @@ def _fit(target: _Target, items: Sequence[Item]) -> Calibration:
     """Its `held_out` scores are cross-validated by document."""
     blank = Calibration(threshold=min(_THRESHOLDS))
     target.install(blank)
+    if not items:
+        return blank
     cases = list(_cases(target, items))
 
     def fitted(indices: Sequence[int]) -> Calibration:
@@ -134,9 +137,9 @@ def _folds(items: Sequence[Item]) -> list[list[int]]:
 def _cases(target: _Target, items: Sequence[Item]) -> Iterator[list[_Case]]:
     """For each item, what the stages proposed before any choice was made."""
     pipelines = load_pipelines(target.settings, Models(target.settings))
-    policy = make_policy("", target.options, pipelines)
+    policies = make_policies("", target.options, pipelines)
     for item in items:
-        plan = make_plan(item.source, target.options, policy)
+        plan = make_plan(item.source, target.options, policies)
         tasks = [placed for sentence in plan.sentences for placed in sentence.tasks]
         cases = []
         for (offset, _), check in zip(tasks, run_stages([t for _, t in tasks]), strict=True):

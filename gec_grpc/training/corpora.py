@@ -38,12 +38,11 @@ def reference_pairs(items: Iterable[Item]) -> list[Pair]:
     return usable_pairs((item.source, one.text) for item in items for one in item.references)
 
 
-def read_corrections(parallel: Sequence[Path] | None, m2: Path | None) -> list[Pair]:
-    """From a source and a target file, from an M2 file, or else from UA-GEC."""
+def read_corrections(parallel: Sequence[Path] | None, m2: Sequence[Path]) -> list[Pair]:
+    """From a source and a target file, from M2 files, or else from UA-GEC."""
     if m2:
-        return [
-            (source, detokenize(target)) for source, target in reference_pairs(read_m2(str(m2)))
-        ]
+        items = (item for path in m2 for item in read_m2(str(path)))
+        return [(source, detokenize(target)) for source, target in reference_pairs(items)]
     if not parallel:
         return usable_pairs(training_pairs("gec-only"))
     (source, target), (sources, targets) = parallel, map(read_lines, parallel)

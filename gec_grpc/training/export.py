@@ -17,16 +17,18 @@ from gec_grpc.training.network import TaggerNetwork
 
 
 @torch.no_grad()
-def export(network: TaggerNetwork, folder: Path, base: str, data: Sequence[str]) -> None:
+def export(
+    network: TaggerNetwork, folder: Path, language: str, base: str, data: Sequence[str]
+) -> None:
     export_encoder(network, folder)
     heads: dict[str, Any] = {
         name: np.ascontiguousarray(weight.numpy().T, dtype=np.float16)
         for name, weight in network.heads.state_dict().items()
     }
     np.savez(folder / HEADS_FILE, **heads)
-    version = f"uk-tagger-{digest_of(folder / ENCODER_FOLDER)}"
+    version = f"{language}-tagger-{digest_of(folder / ENCODER_FOLDER)}"
     manifest = Manifest(
-        language="uk",
+        language=language,
         version=version,
         vocabulary=vocabulary_digest(folder),
         base_model=base,

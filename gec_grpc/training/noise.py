@@ -1,13 +1,17 @@
 """Puts errors into clean sentences, at the rates that people make them."""
 
 import random
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 
+from gec_grpc.languages.language import Language, Mistakes
 from gec_grpc.languages.lexicon import Lexicon
 from gec_grpc.tagging import tags
+from gec_grpc.text.edits import apply_edits
+from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import capitalize, is_word, match_case, tokenize
-from gec_grpc.training.error_rates import ErrorRates, letter_groups, shape_of
+from gec_grpc.training.corpora import Pair
+from gec_grpc.training.error_rates import ErrorRates, learn_rates, letter_groups, shape_of
 
 Errors = Sequence[tuple[str, float]]
 # Writers differ: some make no mistakes, and some make many. These average 1.
@@ -115,6 +119,35 @@ class Noise:
             if slot.startswith(right) and form:
                 return match_case(form, text)
         return None
+
+
+class ScriptedNoise(Noise):
+    """Makes the mistakes that a language lists for itself."""
+
+    def __init__(
+        self, mistakes: Mistakes, lexicon: Lexicon, rate: float = 1, word_rate: float = 1
+    ) -> None:
+        super().__init__(ErrorRates({}), lexicon, rate, word_rate)
+        self._mistakes = mistakes
+
+    def corrupt(self, sentence: str, rng: random.Random) -> str:
+        scale = self._rate * rng.choice(_CARELESSNESS)
+        made: list[tuple[int, int, str]] = []
+        for start, end, text, chance in self._mistakes(Passage(sentence), rng) if scale else ():
+            is_free = not made or made[-1][1] < start
+            if rng.random() * (1 + (scale - 1) * chance) < scale * chance and is_free:
+                made.append((start, end, text))
+        return apply_edits(sentence, made)
+
+
+# From a rate and a word rate.
+MakeNoise = Callable[[float, float], Noise]
+
+
+def noise_of(language: Language, gold: Iterable[Pair]) -> MakeNoise:
+    if language.mistakes:
+        return partial(ScriptedNoise, language.mistakes, language.lexicon)
+    return partial(Noise, learn_rates(gold, language.lexicon), language.lexicon)
 
 
 def _draw(errors: Errors, scale: float, rng: random.Random) -> str | None:

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from gec_grpc.tagging.vocabulary import Vocabulary
 from gec_grpc.text.tokens import tokenize
 from gec_grpc.training.corpora import Pair
-from gec_grpc.training.error_rates import ErrorRates
 from gec_grpc.training.examples import Batch, Example, Labeller, make_batches
 from gec_grpc.training.loop import Stage
-from gec_grpc.training.noise import Noise
+from gec_grpc.training.noise import MakeNoise, Noise
 from gec_grpc.training.treebank import Tree, with_errors
 from gec_grpc.training.variation import Variation
 
@@ -45,7 +44,7 @@ class Curriculum:
     clean: Sequence[str]
     trees: Sequence[Tree]
     labeller: Labeller
-    rates: ErrorRates
+    make_noise: MakeNoise
     seed: int
 
     def synthetic(self, sentences: int, positions: int, rate: float) -> Stage:
@@ -85,7 +84,7 @@ class Curriculum:
         return self._stage("distillation", sentences, positions, rate, examples)
 
     def _noise(self, rates: tuple[float, float] = _RATES) -> Noise:
-        return Noise(self.rates, self.labeller.lexicon, *rates)
+        return self.make_noise(*rates)
 
     def _corrupted(self, count: int, noise: Noise, rng: random.Random) -> list[Example]:
         texts = rng.choices(self.clean, k=count) if self.clean else []

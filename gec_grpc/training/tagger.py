@@ -9,16 +9,16 @@ import torch
 
 from gec_grpc.backends.encoder import HEADS_FILE
 from gec_grpc.backends.interface import TAG_HEADS
-from gec_grpc.languages.lexicon import Lexicon
+from gec_grpc.languages.language import Language
 from gec_grpc.tagging import tags
 from gec_grpc.tagging.vocabulary import Vocabulary
 from gec_grpc.training import vocabulary as vocabularies
 from gec_grpc.training.corpora import Pair
-from gec_grpc.training.error_rates import learn_rates
 from gec_grpc.training.examples import Labeller, make_batches
 from gec_grpc.training.loop import best_device, train_stage
 from gec_grpc.training.narrowing import narrow
 from gec_grpc.training.network import WEIGHTS_FILE, TaggerNetwork
+from gec_grpc.training.noise import noise_of
 from gec_grpc.training.objectives import Distillation, Supervision
 from gec_grpc.training.pretrained import base_pieces, start_network
 from gec_grpc.training.restore import restore_network
@@ -46,7 +46,7 @@ class Material:
     clean: Sequence[str]
     trees: Sequence[Tree]
     frequencies: Mapping[str, float]
-    lexicon: Lexicon
+    language: Language
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def start(recipe: Recipe, material: Material, work: Path) -> None:
     """Write a vocabulary and an untrained network to `work`."""
     work.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(recipe.seed)
-    lexicon = material.lexicon
+    lexicon = material.language.lexicon
     classes = (
         Vocabulary(recipe.teacher, lexicon).classes
         if recipe.teacher
@@ -106,10 +106,10 @@ def start(recipe: Recipe, material: Material, work: Path) -> None:
     seen += vocabularies.count_tokens(
         material.clean[:: len(material.clean) // _VOCABULARY_SENTENCES + 1]
     )
-    if recipe.teacher:
+    if material.frequencies:
         seen.update({(w, False): int(f * _MODERN_WORDS) for w, f in material.frequencies.items()})
     sizes = vocabularies.TEACHER if recipe.is_teacher else vocabularies.STUDENT
-    pieces = base_pieces(recipe.base)
+    pieces = base_pieces(recipe.base, seen, work)
     spellings = vocabularies.build_vocabulary(seen, classes, sizes, pieces, lexicon, work)
     dropout = dropout_for(recipe.epochs) if recipe.is_teacher else 0.0
     vocabulary = Vocabulary(work, lexicon)
@@ -121,13 +121,13 @@ def train(recipe: Recipe, material: Material, work: Path) -> TaggerNetwork:
     if not (work / WEIGHTS_FILE).exists():
         start(recipe, material, work)
     torch.manual_seed(recipe.seed)
-    gold, lexicon = material.gold, material.lexicon
+    gold, lexicon = material.gold, material.language.lexicon
     vocabulary = Vocabulary(work, lexicon)
     network = TaggerNetwork.load(work, vocabulary)
     # A piece that training never meets must stay in step with those that it does.
     network.entries.requires_grad_(not recipe.is_teacher)
-    labeller, rates = Labeller.of(vocabulary, lexicon), learn_rates(gold, lexicon)
-    curriculum = Curriculum(gold, material.clean, material.trees, labeller, rates, recipe.seed)
+    labeller, noise = Labeller.of(vocabulary, lexicon), noise_of(material.language, gold)
+    curriculum = Curriculum(gold, material.clean, material.trees, labeller, noise, recipe.seed)
     pace = recipe.clean_sentences, recipe.batch_positions, recipe.learning_rate
 
     if recipe.teacher:

@@ -2,13 +2,13 @@
 
 import re
 
-from gec_grpc.languages.identifier import guess_language
+from gec_grpc.languages.identifier import UNDETERMINED, guess_language
 from gec_grpc.languages.uk.dictionary import is_spelled, zipf
 from gec_grpc.languages.uk.typos import TYPOS
 from gec_grpc.text.sentences import Passage
 
-UNDETERMINED = "und"
 _CYRILLIC = re.compile(r"[\u0400-\u04ff]")
+_CYRILLIC_WORD = re.compile(r"^\W*[А-ЯЄІЇҐ]\w*|\b(?:[a-z]*[а-ґ]|[А-ЯЄІЇҐ]{2})[\w']*")
 _OWN_LETTERS = re.compile(r"[іїєґ]")
 _FOREIGN_LETTERS = re.compile(r"[ыэъёўђјљњћџѓќѕәғқңөұүһ]")
 # Common words that the neighbouring languages lack, for sentences with no telling letter.
@@ -19,6 +19,11 @@ _OWN_WORDS = frozenset(
 # Beyond this, other scripts are more than a few names in a Ukrainian sentence.
 _MAX_OTHER_SCRIPT_RATIO = 5
 _MIN_UNKNOWN_SHARE = 0.25
+
+
+def claim(text: str) -> float:
+    """A capitalised word after the first may be a name in a sentence of any language."""
+    return _MAX_OTHER_SCRIPT_RATIO * len(_CYRILLIC_WORD.findall(text))
 
 
 def identify(passage: Passage) -> str:

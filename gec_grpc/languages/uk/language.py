@@ -6,7 +6,7 @@ from gec_grpc.languages.language import Language
 from gec_grpc.languages.uk.caution import is_safe
 from gec_grpc.languages.uk.checks import CHECKS, TREE_CHECKS
 from gec_grpc.languages.uk.classification import classify
-from gec_grpc.languages.uk.detection import identify
+from gec_grpc.languages.uk.detection import claim, identify
 from gec_grpc.languages.uk.lexicon import LEXICON
 from gec_grpc.languages.uk.meaning import meaning_change
 from gec_grpc.languages.uk.stems import pair_forms, word_keys
@@ -21,9 +21,10 @@ UKRAINIAN = Language(
     checks=CHECKS,
     tree_checks=TREE_CHECKS,
     pair_forms=pair_forms,
-    classify=classify,
+    classify=lambda old, new, before, after: classify(old, new),
     is_safe=is_safe,
     meaning_change=meaning_change,
     word_keys=word_keys,
+    claim=claim,
     identify=identify,
 )

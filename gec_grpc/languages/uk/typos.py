@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from gec_grpc.languages.dictionary import MAX_WORD_LENGTH
+from gec_grpc.languages.keyboard import Keyboard
 from gec_grpc.languages.language import Typos
-from gec_grpc.languages.uk.dictionary import MAX_WORD_LENGTH, frequencies, is_spelled, zipf
+from gec_grpc.languages.uk.dictionary import DICTIONARY, is_spelled, zipf
 from gec_grpc.languages.uk.features import VOWELS
 from gec_grpc.languages.uk.morphology import known_words
 from gec_grpc.languages.uk.stems import split_ending
 
 _LETTERS = "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя"
 _CHECKED = re.compile(rf"[а-яёієїґ][а-яёієїґ'-]{{1,{MAX_WORD_LENGTH}}}")
-_KEY_ROWS = ("йцукенгшщзхї", "фівапролджє", "ячсмитьбю")
-_KEYS = {key: (y, x + y / 2) for y, row in enumerate(_KEY_ROWS) for x, key in enumerate(row)}
+_KEYBOARD = Keyboard("йцукенгшщзхї", "фівапролджє", "ячсмитьбю")
 _SOUND_ALIKE = {
     "vowel": ("иі", "еи", "еє", "ії", "еі", "ао", "оі", "ая", "ую", "ий", "ій", "оу", "ео"),
     "consonant": ("зс", "гґ", "гх", "дт", "бп", "шщ", "жш", "чщ", "чш", "ву", "вф"),
@@ -40,8 +41,7 @@ _COMMON_ENDINGS = ("", "а", "у", "и", "і", "ів", "ом", "ою", "ах", "
 def _substitution_kind(old: str, new: str) -> str:
     if kind := _CONFUSED.get(frozenset((old, new))):
         return kind
-    (y1, x1), (y2, x2) = _KEYS.get(old, (9, 0)), _KEYS.get(new, (-9, 0))
-    if abs(y1 - y2) <= 1 and abs(x1 - x2) <= 1:
+    if _KEYBOARD.are_neighbours(old, new):
         return "next_key"
     return "other_vowel" if old in VOWELS and new in VOWELS else "other_letter"
 
@@ -54,7 +54,7 @@ def _letter_kind(letter: str, left: str, right: str) -> str:
 
 def _listed(texts: list[str]) -> list[str]:
     """A quick sieve. Hunspell has the last word."""
-    frequent, known = frequencies(), known_words()
+    frequent, known = DICTIONARY.frequencies, known_words()
     return [text for text in texts if (text in frequent or text in known) and is_spelled(text)]
 
 
@@ -97,7 +97,7 @@ def _signs_of_real_word(word: str) -> dict[str, float]:
     # People inflect a new word, so its other forms are in use too, and as unlisted as it is.
     stem = split_ending(word)[0]
     siblings = {stem + ending for ending in _COMMON_ENDINGS} - {word}
-    in_use = sum(form in frequencies() and not is_spelled(form) for form in siblings)
+    in_use = sum(form in DICTIONARY.frequencies and not is_spelled(form) for form in siblings)
     return {
         "siblings": min(in_use, 4) / 4,
         "in_morphology": float(word in known_words()),

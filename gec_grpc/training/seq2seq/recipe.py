@@ -19,10 +19,9 @@ from gec_grpc.decoding.spans import PHRASES_FILE
 from gec_grpc.errors import ConfigError
 from gec_grpc.languages.language import Language
 from gec_grpc.training.corpora import Pair
-from gec_grpc.training.error_rates import learn_rates
 from gec_grpc.training.examples import Example, make_batches
 from gec_grpc.training.loop import best_device, train_stage
-from gec_grpc.training.noise import Noise
+from gec_grpc.training.noise import noise_of
 from gec_grpc.training.seq2seq import warm_start
 from gec_grpc.training.seq2seq.checkpoints import Checkpoint, is_encoder, open_checkpoint
 from gec_grpc.training.seq2seq.examples import ExampleMaker, Lesson, reworded_phrases
@@ -109,8 +108,8 @@ def train(recipe: Recipe, material: Material, work: Path) -> Checkpoint:
         train_stage(_Likelihood(checkpoint.network), stage, work)
 
     if material.clean:
-        lexicon, styles = material.language.lexicon, list(material.gold)
-        noise = Noise(learn_rates(material.gold["minimal"], lexicon), lexicon, *DENSE_RATES)
+        styles = list(material.gold)
+        noise = noise_of(material.language, material.gold["minimal"])(*DENSE_RATES)
 
         def synthetic(_: int, size: int, rng: random.Random) -> list[Example]:
             texts = rng.choices(material.clean, k=size)
