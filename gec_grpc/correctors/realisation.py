@@ -69,9 +69,10 @@ def _realize_word(
         return _change_mark(new, text, tokens, index)
     if not new:
         is_inner = index > 0 and following and text[token.start - 1] == text[token.end] == " "
-        if is_inner and token.text in lexicon.droppable and not _drop_doubled(tokens, index):
-            return token.start - 1, token.end, ""
-        return _drop_doubled(tokens, index)
+        may_go = is_inner and token.text in lexicon.droppable
+        return _drop_doubled(tokens, index) or (
+            (token.start - 1, token.end, "") if may_go else None
+        )
     # List items, and the author's words after direct speech, keep their small letter.
     after_dash = index > 0 and tokens[index - 1].text in DASHES
     if tag == "capitalize" and after_dash and lexicon.is_spelled(token.text):

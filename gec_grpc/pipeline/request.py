@@ -58,9 +58,10 @@ def make_policies(text: str, options: api.Options, pipelines: Pipelines) -> list
         )
     if not options.language:
         return [_policy(pipeline, options, ()) for pipeline in served]
-    code, *subtags = re.split("[-_]", options.language.lower())
+    tag = _LANGUAGE_TAG.fullmatch(options.language)
+    code, *subtags = re.split("[-_]", tag[0].lower() if tag else "")
     by_code = {pipeline.language.code: pipeline for pipeline in served}
-    if not _LANGUAGE_TAG.fullmatch(options.language) or code not in by_code:
+    if code not in by_code:
         raise InvalidArgumentError(
             f"language {_quote(options.language)} is not supported; "
             f"choose {', '.join(by_code)} or none"

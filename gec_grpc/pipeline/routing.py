@@ -11,7 +11,7 @@ _QUOTATION = re.compile(r'[«“„"][^«»“”„"]*[»”“"]')
 
 
 def rank_policies(
-    policies: Sequence[Policy], text: str, protected: Sequence[Span] = ()
+    policies: Sequence[Policy], text: str, protected: Sequence[Span]
 ) -> Sequence[Policy]:
     """The likeliest first. With no evidence, the order stays."""
     if len(policies) == 1:
