@@ -1,5 +1,6 @@
 """Servers on loopback addresses behind one DNS name, as pods are behind a headless Service."""
 
+import time
 from contextlib import ExitStack, contextmanager
 from itertools import count
 
@@ -35,9 +36,11 @@ class Pods:
         self._listed = (*self._running,)
         return self._running[host][0]
 
-    def stop_oldest(self):
+    def stop_oldest(self, after_seconds=0):
+        """The pause is a pod's preStop hook, during which DNS no longer lists it."""
         server, stack = self._running.pop(next(iter(self._running)))
         self._listed = (*self._running,)
+        time.sleep(after_seconds)
         stack.close()
         return server
 

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from itertools import count
 
 from gec_grpc.client import AsyncClient, Client
+from gec_grpc.config import Settings
+from gec_grpc.engine import Engine
 from gec_grpc.tagging.manifest import read_manifest
 from tests.gateway import run_gateway
 from tests.pods import run_pods
@@ -125,13 +127,14 @@ def test_a_model_on_triton_is_upgraded_and_rolled_back(tmp_path):
 
     def roll_triton(weights):
         new = tritons.add(triton(weights))
-        wait_for(lambda: sum(s.inference_count for s in new.statistics("uk-tagger")) > 10, 60)
-        tritons.stop_oldest()
+        wait_for(lambda: calls(new) > 10, 60)
+        tritons.stop_oldest(after_seconds=4)
 
     with run_pods() as tritons, run_pods() as gateways:
         tritons.add(triton({}))
-        old = gateway(GEC_TRITON=tritons.address)
-        new = gateway(GEC_TRITON=tritons.address, GEC_TAGGER=str(own_model(tmp_path)))
+        # The pods share cores here, so one that starts can stall another.
+        link = {"GEC_TRITON": tritons.address, "GEC_TRITON_TIMEOUT_SECONDS": "40"}
+        old, new = gateway(**link), gateway(**link, GEC_TAGGER=str(own_model(tmp_path)))
         gateways.add(old)
         with under_load(gateways.address) as traffic:
             roll_triton({"uk-tagger/2": FORMAT_1})
@@ -140,6 +143,28 @@ def test_a_model_on_triton_is_upgraded_and_rolled_back(tmp_path):
             roll(gateways, old)
             roll_triton({})
             assert traffic.versions[-1] != NEW_VERSION
+
+
+def test_a_triton_that_stops_unannounced_is_passed_over(tmp_path):
+    def triton(host, port):
+        return run_triton(tmp_path, {"uk-tagger/1": FORMAT_1}, host=host, port=port)
+
+    def is_stopped_or_answers():
+        assert not engine.correct(f"Сусід каже що проект № {next(numbers)} готовий.").skipped
+        return first.process.poll() is not None
+
+    with run_pods() as tritons:
+        first, second = tritons.add(triton), tritons.add(triton)
+        settings = Settings(triton=tritons.address, tagger=str(own_model(tmp_path)))
+        with Engine(settings) as engine:
+            numbers = count()
+            wait_for(lambda: is_stopped_or_answers() or min(map(calls, (first, second))) > 10)
+            first.process.terminate()
+            wait_for(is_stopped_or_answers)
+
+
+def calls(triton):
+    return sum(one.inference_count for one in triton.statistics("uk-tagger"))
 
 
 def own_model(folder):

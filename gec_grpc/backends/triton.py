@@ -43,7 +43,8 @@ _DEADLINE_SHARE = 0.8
 _PROBE_SECONDS = 0.25
 _PROBE_INTERVAL_SECONDS = 1.0
 _SERVERS_TO_TRY = 10
-_NO_SUCH_MODEL = "unknown model"
+# What a server says while it finishes its batches, and then while it unloads its models.
+_STOPPING = ("is stopping", "unknown model")
 _TIMED_OUT = "StatusCode.DEADLINE_EXCEEDED"
 
 log = logging.getLogger("gec_grpc")
@@ -154,12 +155,12 @@ class TritonModel:
         raise refusal
 
     def _any_server(self, part: Sequence[bytes], version: str, timeout: float) -> list[bytes]:
-        """A server that is stopping keeps its port open, and says that it has no such model."""
+        """A server that is stopping keeps its port open, so gRPC's few retries may all go to it."""
         for _ in range(_SERVERS_TO_TRY - 1):
             try:
                 return self._infer(part, version, timeout)
             except InferenceServerException as error:
-                if _NO_SUCH_MODEL not in error.message():
+                if not any(sign in error.message() for sign in _STOPPING):
                     raise
         return self._infer(part, version, timeout)
 
