@@ -21,6 +21,9 @@ _NEAR_MISS = 0.2
 _REAL_WORD_SLIP = 0.3
 # A word gets a notice from this chance that it is wrong with no tag that fits.
 _NO_FIX = 0.7
+_SURE = 0.8
+_MANY_ERRORS = 2
+_WORDS = (Category.SPELLING, Category.GRAMMAR)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,8 @@ class Tagger:
                 self._record(item.report, draft, passage, opinion)
             if number == 1:
                 self._advise(active, opinions)
+            for item, _ in active:
+                _count_other_errors(item.report)
             if not (active := [pair for pair in active if self._advance(*pair)]):
                 break
 
@@ -96,9 +101,21 @@ class Tagger:
         close = [p for p in weighed if p.confidence >= _NEAR_MISS and item.permits(p)]
         taken = draft.take(p for p in close if p.confidence >= self.chooser.threshold(p))
         # The model reads a sentence better once its words are real ones.
-        return any(p.rule.category in (Category.SPELLING, Category.GRAMMAR) for p in taken) or (
+        return any(p.rule.category in _WORDS for p in taken) or (
             bool(taken) and any(not draft.meets(p) for p in close)
         )
+
+
+def _count_other_errors(report: Report) -> None:
+    """A writer who made other mistakes in the sentence is likelier to have made this one."""
+    sure = {p[:2] for p in report.proposals if p.confidence >= _SURE and p.rule.category in _WORDS}
+    if sure:
+        report.proposals = [
+            p._replace(evidence=(("other errors", min(len(sure - {p[:2]}), _MANY_ERRORS)),))
+            if p.stage == STAGE
+            else p
+            for p in report.proposals
+        ]
 
 
 def _with_support(proposal: Proposal, opinion: Opinion) -> Proposal:

@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import pairwise
 
 from gec_grpc.languages.dates import YEAR, date_check
 from gec_grpc.languages.en import words
 from gec_grpc.languages.en.dictionary import LEXICONS, is_spelled, zipf
-from gec_grpc.languages.en.morphology import irregular_forms
+from gec_grpc.languages.en.government import governed_preposition
+from gec_grpc.languages.en.morphology import irregular_forms, paradigms, slots_of
 from gec_grpc.languages.language import Check
 from gec_grpc.text.edits import Finding
 from gec_grpc.text.sentences import Passage
@@ -30,6 +31,8 @@ _EITHER_ARTICLE = re.compile(
 _MAY_REPEAT = words.listed(
     "had that so no her is do can it you will in on there this what many much off over all was by"
 )
+# Such verbs have two participles, and one is the past: "learnt", "showed", "got".
+_EITHER_PARTICIPLE = re.compile(r"(?:ed|ot|od)$")
 _MIN_SENTENCE_TOKENS = 4
 # A shorter or rarer name in small letters may as well be a typo or a term.
 _MIN_NAME_LENGTH, _WELL_KNOWN = 5, 4.0
@@ -99,6 +102,30 @@ def _irregular(passage: Passage) -> Iterator[Finding]:
             yield Finding(start, end, forms[-1 if is_participle else 0])
 
 
+def _participle(passage: Passage) -> Iterator[Finding]:
+    """A past that is no other word cannot follow "have": "has went"."""
+    if passage.vocabulary.isdisjoint(words.HAVE):
+        return
+    for index, (text, start, end) in enumerate(passage.tokens):
+        auxiliary = index - 1 - (passage.word(index - 1) in words.ADVERBS)
+        if passage.word(auxiliary) not in words.HAVE or len(own := paradigms(text)) != 1:
+            continue
+        participle = own[0].forms.get("VBN", "ed")
+        if (
+            slots_of(text, own[0]) == ["VBD"]
+            and text not in words.BE
+            and not any(map(_EITHER_PARTICIPLE.search, (text, participle)))
+            and _is_main_clause(passage.words[:auxiliary])
+        ):
+            yield Finding(start, end, participle, (passage.tokens[auxiliary].start, end))
+
+
+def _is_main_clause(opening: Sequence[str]) -> bool:
+    """In "all she had went on books", "had" ends a clause."""
+    has_inner_subject = len(opening) > 1 and opening[-1] in words.SUBJECTS - {"who", "which"}
+    return not has_inner_subject or opening[-2] in words.CONJUNCTIONS | {","}
+
+
 @cache
 def _respellings() -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = json.loads((LEXICONS / "regional.json").read_bytes())
@@ -120,6 +147,8 @@ CHECKS: dict[str, Check] = {
     "doubled_word": _doubled_word,
     "capitals": _capitals,
     "irregular": _irregular,
+    "participle": _participle,
+    "governed_preposition": governed_preposition,
     "american": partial(_regional, "us"),
     "british": partial(_regional, "gb"),
     "impossible_date": date_check(

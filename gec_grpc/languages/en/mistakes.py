@@ -33,6 +33,7 @@ Options = Iterator[tuple[str, float]]
 # A comma this early mostly ends an introductory phrase.
 _OPENING_WORDS = 7
 _COMMON_ZIPF = 4.3
+_OBJECT_OPENERS = words.OBJECTS | words.DETERMINERS - {"that"}
 
 
 class _Place(NamedTuple):
@@ -151,7 +152,7 @@ def _strays(place: _Place) -> Options:
             yield from (("the", 0.045), (words.article_for(word), 0.014))
         elif word not in words.FUNCTION_WORDS and not paradigm:
             yield "the", 0.008
-    is_object = word in words.OBJECTS | words.DETERMINERS - {"that"} or place.part == NOUN
+    is_object = word in _OBJECT_OPENERS or place.part in (NOUN, ADJECTIVE) or "VBG" in slots
     if place.follows_verb and previous not in words.AUXILIARIES and is_object:
         yield from _listed("strays", "after a verb")
     if "VB" in slots and previous not in words.SUBJECTS | {"to"}:
@@ -162,7 +163,10 @@ def _strays(place: _Place) -> Options:
         yield "am" if previous == "i" else "are" if is_plural else "is", 0.012
     if "JJR" in slots:
         yield "more", 0.04
-    yield from _listed("strays", word)
+    if word not in words.PREPOSITIONS and previous not in words.PREPOSITIONS | words.ARTICLES:
+        yield from _listed("strays", word)
+    if word not in words.PREPOSITIONS:
+        yield from _listed("strays", f"after {previous}")
     yield from ((",", 0.001), (previous, 0.0003))
 
 
