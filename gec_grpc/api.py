@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 MAX_TEXT_CODE_POINTS = 100_000
+MAX_JOB_BYTES = 10 * 1024 * 1024
 MAX_N_BEST = 10
 MAX_LIST_ITEMS = 10_000
 MAX_ALLOWED_CODE_POINTS = 200_000
@@ -12,6 +13,11 @@ MAX_REQUEST_ID_LENGTH = 1_000
 # What a gRPC client accepts by default.
 MAX_RESPONSE_BYTES = 4 * 1024 * 1024
 DEFAULT_PROFILE = "fast"
+KEY_PREFIX = "gec_"
+# Where the command line finds a key.
+KEY_VARIABLE = "GEC_API_KEY"
+# The name and the id of the account of callers who need no key.
+LOCAL_ACCOUNT = "local"
 
 
 class OffsetUnit(IntEnum):

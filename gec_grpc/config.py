@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 lazy import loky
 
+from gec_grpc.api import KEY_VARIABLE
 from gec_grpc.errors import ConfigError
 
 Stage = Literal["spelling", "rules", "tagger", "syntax", "decoder"]
@@ -40,6 +41,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     host: Annotated[str, Meta(min_length=1)] = "127.0.0.1"
     port: Port = 50_051
     metrics_port: Port = 9_464
+    http_port: Port | None = None
     threads: Annotated[int, Meta(ge=0)] = 0  # 0 means one per core
     batch_tokens: Annotated[int, Meta(ge=0)] = 0  # 0 means to suit the hardware
     queue_seconds: Annotated[float, Meta(gt=0)] = 10.0
@@ -63,6 +65,11 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     triton_tls_ca: str = ""
     triton_tls_certificate: str = ""
     triton_tls_key: str = ""
+    database: str = ""  # a file or a PostgreSQL URL; empty means a file in the user's data folder
+    require_key: bool = False
+    open_registration: bool = False
+    job_hours: Annotated[float, Meta(gt=0)] = 24.0
+    job_attempts: Annotated[int, Meta(ge=1)] = 12
     profiles: dict[str, Profile] = {}
 
     @property
@@ -93,13 +100,16 @@ def load_settings(
 ) -> Settings:
     variables = {name: value for name, value in environ.items() if name.startswith(_PREFIX)}
     variables.pop(f"{_PREFIX}CONFIG", None)
+    variables.pop(KEY_VARIABLE, None)
     config = config or environ.get(f"{_PREFIX}CONFIG")
     values: dict[str, Any] = {}
     if config:
         values = msgspec.structs.asdict(read_toml(config, Settings))
         folder = Path(config).parent
         values["profiles"] = {name: _anchor(p, folder) for name, p in values["profiles"].items()}
-        values |= {n: str(folder / path) for n, path in values.items() if _is_path(n) and path}
+        values |= {
+            n: str(folder / path) for n, path in values.items() if path and _is_path(n, path)
+        }
     for name, value in variables.items():
         setting = name.removeprefix(_PREFIX).lower()
         if setting not in Settings.__struct_fields__:
@@ -115,7 +125,9 @@ def load_settings(
         raise ConfigError(f"bad setting: {error}") from None
 
 
-def _is_path(setting: str) -> bool:
+def _is_path(setting: str, value: Any) -> bool:
+    if setting == "database":
+        return "://" not in value
     return "tls_" in setting or setting in ("tagger", "decoder")
 
 

@@ -6,8 +6,9 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
-from typing import Self
+from typing import NamedTuple, Self
 
 from threadpoolctl import threadpool_limits
 
@@ -28,11 +29,14 @@ from gec_grpc.batching.lanes import Lane, choose_lane
 from gec_grpc.batching.scheduler import Job
 from gec_grpc.config import Settings
 from gec_grpc.errors import UnavailableError
+from gec_grpc.markup.prose import Source, original_of, text_of
 from gec_grpc.pipeline.assembly import assemble
 from gec_grpc.pipeline.cache import VerdictCache
 from gec_grpc.pipeline.checker import Verdict, check_batch
+from gec_grpc.pipeline.documents import Finish, plan_document
 from gec_grpc.pipeline.models import Models, OpenModel
-from gec_grpc.pipeline.plan import Plan, Task, make_plan
+from gec_grpc.pipeline.plan import Plan, Task
+from gec_grpc.pipeline.preferences import NO_PREFERENCES, Preferences
 from gec_grpc.pipeline.profiles import load_pipelines
 from gec_grpc.pipeline.request import make_policies
 from gec_grpc.timing import timed_stage
@@ -50,16 +54,18 @@ _TEXTS_AHEAD = 256
 _CHARACTERS_AHEAD = 200_000
 
 
-class _Pending:
-    def __init__(self, plan: Plan, known: dict[Task, Verdict], job: Job[Task, Verdict]) -> None:
-        self.plan, self.known, self.job = plan, known, job
+class _Pending(NamedTuple):
+    plan: Plan
+    finish: Finish
+    known: dict[Task, Verdict]
+    job: Job[Task, Verdict]
 
     def answer(self) -> Correction:
         checked = dict(zip(self.job.items, self.job.future.result(), strict=True))
         if not all(verdict.complete for verdict in checked.values()):
             metrics.DEGRADED_ANSWERS.labels(self.plan.options.profile or DEFAULT_PROFILE).inc()
         with timed_stage("assembly"):
-            return assemble(self.plan, self.known | checked)
+            return self.finish(assemble(self.plan, self.known | checked))
 
 
 class Engine:
@@ -106,25 +112,23 @@ class Engine:
 
     async def correct_async(
         self,
-        text: str,
+        text: Source,
         options: Options = DEFAULT_OPTIONS,
         *,
         timeout: float | None = None,
         lane: Lane | None = None,
+        preferences: Preferences = NO_PREFERENCES,
     ) -> Correction:
         """Cancelling the call, or passing `timeout` seconds, drops the work not yet started."""
         deadline = math.inf if timeout is None else time.monotonic() + timeout
         lists = len(options.allowed_words) + len(options.protected_spans)
-        if len(text) > LARGE_TEXT or lists > _LARGE_LIST:
-            pending = await asyncio.to_thread(self._prepare, text, options, deadline, lane)
-        else:
-            pending = self._prepare(text, options, deadline, lane)
+        is_large = len(original_of(text)) > LARGE_TEXT
+        prepare = partial(self._prepare, text, options, deadline, lane, preferences)
+        pending = await asyncio.to_thread(prepare) if is_large or lists > _LARGE_LIST else prepare()
         self._batcher.submit(pending.job)
         if not pending.job.future.done():
             await asyncio.wrap_future(pending.job.future)
-        return (
-            await asyncio.to_thread(pending.answer) if len(text) > LARGE_TEXT else pending.answer()
-        )
+        return await asyncio.to_thread(pending.answer) if is_large else pending.answer()
 
     def warm_up(self) -> None:
         """Load now what would otherwise load with the first text that needs it."""
@@ -162,16 +166,23 @@ class Engine:
         self.close()
 
     def _prepare(
-        self, text: str, options: Options, deadline: float = math.inf, lane: Lane | None = None
+        self,
+        source: Source,
+        options: Options,
+        deadline: float = math.inf,
+        lane: Lane | None = None,
+        preferences: Preferences = NO_PREFERENCES,
     ) -> _Pending:
+        text = text_of(source)
         with timed_stage("splitting"):
-            plan = make_plan(text, options, make_policies(text, options, self._pipelines))
+            policies = make_policies(text, options, self._pipelines, preferences)
+            plan, finish = plan_document(source, options, policies)
         tasks = list(dict.fromkeys(task for one in plan.sentences for _, task in one.tasks))
         known = self._cache.get(tasks)
         missing = [task for task in tasks if task not in known]
         lengths = [task.length for task in missing]
         lane = lane or choose_lane(len(text), options.priority)
-        return _Pending(plan, known, Job(missing, lengths, lane, deadline))
+        return _Pending(plan, finish, known, Job(missing, lengths, lane, deadline))
 
     def _process(self, tasks: list[Task], deadline: float) -> list[Verdict]:
         started = time.perf_counter()

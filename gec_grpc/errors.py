@@ -25,10 +25,28 @@ class DeadlineExceededError(GecError):
     code = 4
 
 
+class NotFoundError(GecError):
+    """Also for what belongs to another account, or has expired."""
+
+    code = 5
+
+
+class PermissionDeniedError(GecError):
+    code = 7
+
+
 class OverloadedError(GecError):
-    """The queue is full. It is safe to retry."""
+    """The queue is full, or the account is over its rate. It is safe to retry."""
 
     code = 8
+
+
+class FailedPreconditionError(GecError):
+    code = 9
+
+
+class ConflictError(GecError):
+    code = 10
 
 
 class AnswerTooLargeError(GecError):
@@ -37,6 +55,10 @@ class AnswerTooLargeError(GecError):
 
 class UnavailableError(GecError):
     code = 14
+
+
+class UnauthenticatedError(GecError):
+    code = 16
 
 
 class ConfigError(Exception):

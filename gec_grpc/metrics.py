@@ -20,6 +20,8 @@ DEGRADED_ANSWERS = Counter("gec_degraded_answers", "Answers that lack a stage", 
 OPEN_STREAMS = Gauge("gec_open_streams", "Streams being served")
 SENTENCES = Counter("gec_sentences", "Sentences, by whether the cache held them", ["cache"])
 EDITS = Counter("gec_edits", "Edits returned", ["stage", "category", "rule_id"])
+STORED_CALLS = Counter("gec_stored_calls", "Calls about jobs and accounts", ["method", "code"])
+JOB_PAGES = Counter("gec_job_pages", "Attempts at a page of a job", ["outcome"])
 
 QUEUE_SECONDS = Gauge("gec_queue_work_seconds", "Estimated time to finish the admitted work")
 QUEUE_SENTENCES = Gauge("gec_queue_sentences", "Sentences waiting for a batch")

@@ -1,10 +1,32 @@
 """Converts between the values in `api` and their protobuf messages."""
 
 from dataclasses import asdict
+from typing import Any, NamedTuple
 
 from gec_grpc import api
 from gec_grpc.errors import InvalidArgumentError
 from gec_grpc.v1 import gec_pb2 as pb
+
+
+class Method(NamedTuple):
+    service: str
+    name: str
+    # The classes of its messages.
+    request: Any
+    response: Any
+
+
+STORED_METHODS = {
+    method.name: Method(
+        service.full_name,
+        method.name,
+        getattr(pb, method.input_type.name),
+        getattr(pb, method.output_type.name),
+    )
+    for service in pb.DESCRIPTOR.services_by_name.values()
+    if service.name != "GecService"
+    for method in service.methods
+}
 
 
 def encode_request(text: str, options: api.Options, request_id: str = "") -> pb.CorrectRequest:

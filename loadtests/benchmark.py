@@ -20,7 +20,7 @@ from gec_grpc.client import AsyncClient, Client
 from gec_grpc.correctors.suggestions import Suggester
 from gec_grpc.engine import Engine
 from gec_grpc.languages.uk.language import UKRAINIAN
-from loadtests.common import Sentences, report
+from loadtests.common import Sentences, peak_megabytes, report
 from tests.gateway import COMMAND, run_gateway
 from tests.triton import run_triton
 
@@ -86,10 +86,7 @@ def time_gateway(pool, shared):
             pool.take(RUN),
             lambda texts: [client.correct(text) for text in documents(texts)],
         )
-        status = Path(f"/proc/{gateway.process.pid}/status").read_text()
-        report(
-            "gateway, peak memory", int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6, "MB"
-        )
+        report("gateway, peak memory", peak_megabytes(gateway), "MB")
         hits = gateway.metric("gec_sentences_total", cache="hit")
         report("cache hits", 100 * hits / gateway.metric("gec_sentences_total"), "%")
 

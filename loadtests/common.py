@@ -2,6 +2,7 @@
 
 import random
 import re
+from pathlib import Path
 
 from ua_gec import Corpus
 
@@ -27,6 +28,11 @@ class Sentences:
         taken, self._left = self._left[:count], self._left[count:]
         assert len(taken) == count
         return taken
+
+
+def peak_megabytes(gateway):
+    status = Path(f"/proc/{gateway.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
 
 
 def report(name, value, unit):

@@ -5,6 +5,7 @@ from gec_grpc.cli.main import main
 from gec_grpc.client import Client
 from gec_grpc.engine import Engine
 from tests.gateway import run_gateway
+from tests.storage import run_postgres
 
 settings.register_profile(
     "seeded",
@@ -17,6 +18,27 @@ settings.register_profile(
     "fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=10_000
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def data_home(tmp_path_factory):
+    """No gateway of the tests may work on the user's own database."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(folder := tmp_path_factory.mktemp("data")))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with run_postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgres"])
+def new_database(request, tmp_path_factory):
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres").new_database
+    return lambda: str(tmp_path_factory.mktemp("database") / "gec.sqlite")
 
 
 @pytest.fixture(scope="session")

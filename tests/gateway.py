@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from http.client import HTTPConnection
 
 import psutil
+import requests
 from prometheus_client.parser import text_string_to_metric_families
 
 COMMAND = [sys.executable, "-m", "gec_grpc"]
@@ -28,6 +29,14 @@ class Gateway:
             connection.request("GET", path)
             response = connection.getresponse()
             return response.status, response.read().decode()
+
+    @property
+    def url(self):
+        return re.search(r"the editor is on (\S+)", "".join(self.log))[1].rstrip("/")
+
+    def http(self, path, **request):
+        method = "POST" if request.keys() & {"json", "data"} else "GET"
+        return requests.request(method, self.url + path, timeout=60, **request)
 
     def scrape(self):
         return self.get("/metrics")[1]

@@ -4,7 +4,10 @@ import subprocess
 
 import pytest
 
+from gec_grpc.api import Format
+from gec_grpc.cli.files import Document, write_back
 from gec_grpc.cli.main import main
+from gec_grpc.errors import ConfigError
 from tests.gateway import COMMAND
 
 TEXT = "Я знаю що наш проект готовий."
@@ -90,3 +93,45 @@ def test_model_list(capsys, engine):
     assert main(["model", "list"]) == 0
     listed = {line.split()[0] for line in capsys.readouterr().out.splitlines()}
     assert listed == {model.version for model in engine.info().models}
+
+
+@pytest.fixture
+def site(tmp_path):
+    files = {
+        "a.MD": f"\ufeff{TEXT}\r\n\r\n    проект\r\n",
+        "deep/b.html": f'<p title="проект">{TEXT}</p>',
+        "clean.txt": FIXED,
+        "code.py": TEXT,
+        ".git/c.txt": TEXT,
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(text.encode())
+    return files
+
+
+def test_a_folder_is_checked_and_then_corrected_in_place(correct, site, tmp_path):
+    (tmp_path / "a.MD").chmod(0o640)
+    report = correct(tmp_path, "--check")
+    assert report.returncode == 4
+    names = [line.split(":")[0] for line in report.stdout.decode().splitlines()]
+    assert names == [str(tmp_path / name) for name in ("a.MD", "deep/b.html")]
+    assert correct(tmp_path, "--in-place").returncode == 0
+    now = {str(p.relative_to(tmp_path)): p for p in tmp_path.rglob("*") if p.is_file()}
+    mended = {name: site[name].replace(TEXT, FIXED) for name in ("a.MD", "deep/b.html")}
+    assert {name: path.read_bytes().decode() for name, path in now.items()} == site | mended
+    assert now["a.MD"].stat().st_mode & 0o777 == 0o640
+    assert correct(tmp_path, "--check").returncode == 0
+
+
+def test_a_long_marked_up_file_is_read_as_a_whole(correct, tmp_path):
+    text = "Це [проект] і проект.\n\n" * 6_000 + "[проект]: https://example.com\n"
+    (path := tmp_path / "long.md").write_text(text)
+    assert correct(path).stdout.decode() == text.replace("і проект", "і проєкт")
+
+
+def test_a_file_that_changed_meanwhile_is_left_alone(tmp_path):
+    (path := tmp_path / "a.txt").write_text("Нове.")
+    with pytest.raises(ConfigError, match="changed"):
+        write_back(Document(str(path), TEXT, Format.PLAIN), FIXED)
+    assert path.read_text() == "Нове."

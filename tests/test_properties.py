@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gec_grpc.api import OffsetUnit, Options
-from gec_grpc.cli.chunks import split_document
 from gec_grpc.languages.uk.lexicon import LEXICON
+from gec_grpc.markup.parts import split_document
 from gec_grpc.pipeline.foreign import is_shortfall
 from gec_grpc.tagging import tags
 from gec_grpc.text.alignment import align

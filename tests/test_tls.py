@@ -2,6 +2,7 @@ import asyncio
 import subprocess
 
 import pytest
+import requests
 import trustme
 
 from gec_grpc.client import AsyncClient, Client, Tls
@@ -39,15 +40,24 @@ def is_answered(gateway, tls):
             return False
 
 
+def is_answered_by_https(gateway, tls):
+    identity = (tls.certificate, tls.key) if tls.certificate else None
+    try:
+        return gateway.http("/v2/languages", verify=str(tls.ca), cert=identity).ok
+    except requests.ConnectionError:
+        return False
+
+
 def test_tls_follows_a_renewed_certificate_and_outlasts_a_broken_one(tmp_path):
     tls = issue(tmp_path)
     old = Tls(ca=tls.ca.copy(tmp_path / "old.crt"))
-    with run_gateway(**variables(tls)) as gateway:
-        assert is_answered(gateway, old)
+    with run_gateway("--http-port", "0", **variables(tls)) as gateway:
+        assert is_answered(gateway, old) and is_answered_by_https(gateway, old)
         assert not is_answered(gateway, None) and not is_answered(gateway, Tls())
         assert gateway.get("/readyz")[0] == 200
         issue(tmp_path)
         assert is_answered(gateway, Tls(ca=tls.ca)) and not is_answered(gateway, old)
+        assert is_answered_by_https(gateway, tls) and not is_answered_by_https(gateway, old)
         tls.key.write_text("half written")
         assert is_answered(gateway, Tls(ca=tls.ca))
 
@@ -61,7 +71,10 @@ def test_mutual_tls_admits_only_the_authoritys_clients(tmp_path):
         async with AsyncClient(gateway.address, tls=tls) as client:
             return await client.correct(TEXT)
 
-    with run_gateway(**variables(tls), GEC_TLS_CLIENT_CA=str(tls.ca)) as gateway:
+    settings = variables(tls) | {"GEC_TLS_CLIENT_CA": str(tls.ca), "GEC_HTTP_PORT": "0"}
+    with run_gateway(**settings) as gateway:
+        assert is_answered_by_https(gateway, tls)
+        assert not is_answered_by_https(gateway, Tls(ca=tls.ca))
         assert is_answered(gateway, tls)
         assert asyncio.run(answer()).corrected_text == FIXED
         assert not is_answered(gateway, Tls(ca=tls.ca))

@@ -2,9 +2,10 @@
 # Bookworm has the Python 3.11 that triton.Dockerfile needs.
 FROM python:3.15-bookworm AS build
 COPY pyproject.toml hatch_build.py README.md LICENSE /opt/source/
+COPY lexicon_build /opt/source/lexicon_build
 COPY docs/licences.md /opt/source/docs/
 COPY gec_grpc /opt/source/gec_grpc
-RUN python3 -m venv /opt/gec && /opt/gec/bin/pip install --no-cache-dir '/opt/source[traces]'
+RUN python3 -m venv /opt/gec && /opt/gec/bin/pip install --no-cache-dir '/opt/source[postgres,traces]'
 
 FROM python:3.15-slim-bookworm
 COPY --from=build /opt/gec /opt/gec

@@ -8,6 +8,8 @@ from pathlib import Path
 from gec_grpc.api import Category
 from gec_grpc.cli.training_arguments import add_data, add_model, add_train
 
+_DATABASE = "a SQLite file or postgresql://…; default: a file in your data folder"
+
 
 def _category(name: str) -> Category:
     try:
@@ -15,6 +17,12 @@ def _category(name: str) -> Category:
     except KeyError:
         choices = ", ".join(category.name.lower() for category in Category)
         raise ArgumentTypeError(f"unknown category {name!r}; choose from {choices}") from None
+
+
+def _rate(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,15}", text):
+        raise ArgumentTypeError("it must be a whole number, 0 or more")
+    return int(text)
 
 
 def _weights(text: str) -> tuple[str, Path]:
@@ -29,6 +37,7 @@ def make_parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     _add_serve(commands.add_parser("serve", help="run the gRPC gateway"))
     _add_correct(commands.add_parser("correct", help="correct files, text or standard input"))
+    _add_account(commands.add_parser("account", help="manage accounts and their keys"))
     _add_evaluate(commands.add_parser("evaluate", help="score the pipeline on a corpus"))
     add_data(commands.add_parser("data", help="make or clean training data"))
     add_train(commands.add_parser("train", help="train a model"))
@@ -70,8 +79,35 @@ def _add_serve(parser: ArgumentParser) -> None:
     add("--host", help="default: 127.0.0.1")
     add("--port", type=int, help="default: 50051; 0 picks a free port")
     add("--metrics-port", type=int, help="default: 9464; 0 picks a free port")
+    add("--http-port", type=int, help="serve the editor and LanguageTool's API there")
+    add("--database", metavar="FILE_OR_URL", help=_DATABASE)
     add("--triton", metavar="ADDRESS", help="run the models there, not in this process")
     add("--config", metavar="FILE", help="settings and profiles, in TOML")
+
+
+def _add_account(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+
+    def action(name: str, summary: str) -> ArgumentParser:
+        own = actions.add_parser(name, help=summary, description=summary)
+        if name != "list":
+            own.add_argument("name")
+        own.add_argument("--database", metavar="FILE_OR_URL", help=_DATABASE)
+        own.add_argument("--config", metavar="FILE", help="the gateway's settings, in TOML")
+        return own
+
+    rate = "characters a minute; 0 means no limit"
+    action("create", "make an account, and print its key").add_argument(
+        "--rate", type=_rate, default=2_000_000, help=f"{rate}; default: %(default)s"
+    )
+    action("list", "list the accounts, and the ids of their keys")
+    action("add-key", "print a new key")
+    action("revoke", "revoke its keys").add_argument("--key", metavar="ID", help="only this one")
+    action("set-rate", "change its rate limit").add_argument("rate", type=_rate, help=rate)
+    action("export", "write its feedback as parallel text").add_argument(
+        "--output", type=Path, required=True, metavar="FOLDER"
+    )
+    action("delete", "delete it, with all that it stored")
 
 
 def _add_request_options(parser: ArgumentParser) -> None:
@@ -92,9 +128,23 @@ def _add_request_options(parser: ArgumentParser) -> None:
 
 def _add_correct(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("files", nargs="*", default=[], metavar="FILE", help="UTF-8 plain text")
+    source.add_argument(
+        "files", nargs="*", default=[], metavar="FILE", help="in UTF-8, or a folder"
+    )
     source.add_argument("--text")
-    parser.add_argument("--output", choices=("text", "diff", "json", "m2"), default="text")
+    parser.add_argument(
+        "--output",
+        choices=("text", "diff", "json", "m2"),
+        help="default: text; diff for a folder or --check",
+    )
+    parser.add_argument(
+        "--format", choices=("plain", "markdown", "html"), help="default: by the file's extension"
+    )
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument(
+        "--in-place", action="store_true", help="write the corrections into the files"
+    )
+    action.add_argument("--check", action="store_true", help="exit with 4 if anything would change")
     parser.add_argument("--n-best", type=int, default=1, help="hypotheses a sentence, in JSON")
     _add_request_options(parser)
 

@@ -1,10 +1,11 @@
 """Gives `correct` and `evaluate` one way to call the engine or a gateway."""
 
+import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from gec_grpc.api import Correction, Options
+from gec_grpc.api import KEY_VARIABLE, Correction, Options
 from gec_grpc.errors import GecError
 
 # Each side is slow to import, and only one is needed.
@@ -32,6 +33,8 @@ def open_backend(arguments: Namespace) -> Iterator[CorrectAll]:
             yield lambda texts: engine.correct_many(texts, options)
         return
 
+    key = os.environ.get(KEY_VARIABLE, "")
+
     def in_order(texts: Sequence[str]) -> Iterator[Correction]:
         ready: dict[int, Correction] = {}
         position = 0
@@ -43,7 +46,7 @@ def open_backend(arguments: Namespace) -> Iterator[CorrectAll]:
                 yield ready.pop(position)
                 position += 1
 
-    with Client(arguments.server, tls=_tls(arguments)) as client:
+    with Client(arguments.server, tls=_tls(arguments), key=key) as client:
         yield in_order
 
 

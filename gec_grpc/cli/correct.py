@@ -3,64 +3,82 @@
 import os
 import sys
 from argparse import Namespace
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+from tqdm import tqdm
 
 from gec_grpc.api import Correction
 from gec_grpc.cli import output
-from gec_grpc.cli.backend import open_backend
-from gec_grpc.cli.chunks import join_answers, split_document
+from gec_grpc.cli.backend import CorrectAll, open_backend
+from gec_grpc.cli.files import Document, read_documents, write_back
 from gec_grpc.errors import ConfigError
+from gec_grpc.markup.parts import join_answers, split_document
+from gec_grpc.markup.projection import project
+from gec_grpc.markup.prose import original_of, text_of
 
 INCOMPLETE = 3
+WOULD_CHANGE = 4
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.text is not None:
-        documents = [("<text>", _decode("--text", os.fsencode(arguments.text)))]
-    else:
-        documents = [_read(name) for name in arguments.files or ["-"]]
-    chunked = [split_document(text) for _, text in documents]
-    status = 0
+    if arguments.in_place and (not arguments.files or "-" in arguments.files):
+        raise ConfigError("--in-place needs files or folders")
+    documents, status = read_documents(arguments), 0
+    is_report = arguments.check or any(Path(name).is_dir() for name in arguments.files)
+    kind = arguments.output or (None if arguments.in_place else "diff" if is_report else "text")
+    ends_lines = arguments.text is not None or len(documents) > 1
     with open_backend(arguments) as correct_all:
-        answers = correct_all([chunk for chunks in chunked for chunk in chunks])
-        for (name, text), chunks in zip(documents, chunked, strict=True):
-            correction = join_answers(chunks, list(islice(answers, len(chunks))))
-            sys.stdout.buffer.write(
-                _render(arguments, name, text, correction).encode(errors="replace")
-            )
-            locate = output.Locator(name, text)
-            for part in correction.skipped:
-                print(f"{locate(part.start)}: not checked: {part.reason}", file=sys.stderr)
-                status = INCOMPLETE
+        for document, correction in _corrections(documents, correct_all):
+            if arguments.in_place and correction.edits:
+                write_back(document, correction.corrected_text)
+            if arguments.check and correction.edits:
+                status = WOULD_CHANGE
+            elif correction.skipped:
+                status = status or INCOMPLETE
+            with tqdm.external_write_mode():
+                if kind:
+                    rendered = _render(kind, document, correction)
+                    # Files that follow one another must not share a line.
+                    is_open = arguments.text is not None or rendered[-1:] not in "\n"
+                    rendered += "\n" * (kind == "text" and ends_lines and is_open)
+                    sys.stdout.buffer.write(rendered.encode(errors="replace"))
+                    sys.stdout.flush()
+                _report_skipped(document, correction)
     return status
 
 
-def _read(name: str) -> tuple[str, str]:
-    if name == "-":
-        return "<stdin>", _decode("standard input", sys.stdin.buffer.read())
-    return name, _decode(name, Path(name).read_bytes())
+def _corrections(
+    documents: Sequence[Document], correct_all: CorrectAll
+) -> Iterator[tuple[Document, Correction]]:
+    split = [split_document(document.text, document.format) for document in documents]
+    answers = correct_all([text_of(part) for parts in split for part in parts])
+    total = sum(len(document.text) for document in documents)
+    # It shows only on a terminal, and only for long work.
+    with tqdm(total=total, unit="char", unit_scale=True, disable=None, delay=1, leave=False) as bar:
+        for document, parts in zip(documents, split, strict=True):
+            own = []
+            for part, answer in zip(parts, answers, strict=False):
+                size = len(original_of(part))
+                own.append(
+                    answer if isinstance(part, str) else project(part, answer, range(size + 1))
+                )
+                bar.update(size)
+            yield document, join_answers(parts, own)
 
 
-def _decode(name: str, data: bytes) -> str:
-    """A BOM and CRLF stay, so that they come back in the output."""
-    try:
-        text = data.decode()
-    except UnicodeDecodeError:
-        raise ConfigError(f"{name} is not UTF-8; save it as UTF-8") from None
-    if "\0" in text:
-        raise ConfigError(f"{name} has NUL bytes, so it is not UTF-8 text; save it as UTF-8")
-    return text
-
-
-def _render(arguments: Namespace, name: str, text: str, correction: Correction) -> str:
-    if arguments.output == "json":
-        return output.as_json(name, correction)
-    if arguments.output == "m2":
-        return "".join(output.as_m2(text, correction))
-    if arguments.output == "diff":
+def _render(kind: str, document: Document, correction: Correction) -> str:
+    if kind == "json":
+        return output.as_json(document.name, correction)
+    if kind == "m2":
+        return "".join(output.as_m2(document.text, correction))
+    if kind == "diff":
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        return output.as_diff(name, text, correction, colour=colour)
-    # Files that follow one another must not share a line.
-    ends_line = arguments.text is not None or (len(arguments.files) > 1 and text[-1:] not in "\n")
-    return correction.corrected_text + "\n" * ends_line
+        return output.as_diff(document.name, document.text, correction, colour=colour)
+    return correction.corrected_text
+
+
+def _report_skipped(document: Document, correction: Correction) -> None:
+    locate = output.Locator(document.name, document.text)
+    for part in correction.skipped:
+        print(f"{locate(part.start)}: not checked: {part.reason}", file=sys.stderr)

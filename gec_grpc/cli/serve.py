@@ -7,6 +7,7 @@ from gec_grpc.server.gateway import serve
 
 
 def run(arguments: Namespace) -> int:
-    flags = {name: getattr(arguments, name) for name in ("host", "port", "metrics_port", "triton")}
+    names = ("host", "port", "metrics_port", "http_port", "triton", "database")
+    flags = {name: getattr(arguments, name) for name in names}
     serve(load_settings(arguments.config, flags))
     return 0

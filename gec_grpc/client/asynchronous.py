@@ -2,13 +2,21 @@
 
 import asyncio
 from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
-from typing import Self
+from typing import Any, Self
 
 import grpc
+from google.protobuf.message import Message
 
 from gec_grpc import wire
 from gec_grpc.api import DEFAULT_OPTIONS, Correction, Info, Options
-from gec_grpc.client.connection import DEFAULT_ADDRESS, open_channel, typed_errors
+from gec_grpc.client.connection import (
+    DEFAULT_ADDRESS,
+    key_metadata,
+    open_channel,
+    pause_for,
+    stored_method,
+    typed_errors,
+)
 from gec_grpc.client.ledger import Ledger, StreamItem
 from gec_grpc.errors import GecError
 from gec_grpc.tls import Tls
@@ -20,8 +28,14 @@ class AsyncClient:
     """`Client` for asyncio."""
 
     def __init__(
-        self, address: str = DEFAULT_ADDRESS, *, tls: Tls | None = None, retries: bool = True
+        self,
+        address: str = DEFAULT_ADDRESS,
+        *,
+        tls: Tls | None = None,
+        retries: bool = True,
+        key: str = "",
     ) -> None:
+        self._metadata = key_metadata(key)
         self._channel = open_channel(grpc.aio, address, tls, retries)
         self._stub = GecServiceStub(self._channel)
         self._retries = retries
@@ -36,7 +50,9 @@ class AsyncClient:
     ) -> Correction:
         request = wire.encode_request(text, options, request_id)
         with typed_errors():
-            return wire.decode_response(await self._stub.Correct(request, timeout=timeout))
+            return wire.decode_response(
+                await self._stub.Correct(request, timeout=timeout, metadata=self._metadata)
+            )
 
     async def correct_stream(
         self,
@@ -51,7 +67,9 @@ class AsyncClient:
         try:
             while ledger.needs_a_call():
                 positions, timeout = ledger.start_call()
-                call = self._stub.CorrectStream(feed.requests(positions), timeout=timeout)
+                call = self._stub.CorrectStream(
+                    feed.requests(positions), timeout=timeout, metadata=self._metadata
+                )
                 try:
                     with typed_errors():
                         async for response in call:
@@ -66,6 +84,27 @@ class AsyncClient:
     async def info(self, *, timeout: float | None = None) -> Info:
         with typed_errors():
             return wire.decode_info(await self._stub.GetInfo(pb.GetInfoRequest(), timeout=timeout))
+
+    async def call(self, request: Message, *, timeout: float | None = None) -> Any:
+        """Any method of JobService or AccountService, which the type of `request` names."""
+        with typed_errors():
+            method = stored_method(self._channel, request)
+            return await method(request, timeout=timeout, metadata=self._metadata)
+
+    async def submit_job(self, text: str, options: Options = DEFAULT_OPTIONS) -> str:
+        """Returns the job's token."""
+        request = pb.SubmitJobRequest(request=wire.encode_request(text, options))
+        job: pb.Job = await self.call(request)
+        return job.token
+
+    async def job_pages(self, token: str) -> AsyncIterator[Correction]:
+        """Wait until the job is done, and yield its pages."""
+        request = pb.GetJobRequest(token=token)
+        while (pause := pause_for(job := await self.call(request))) is not None:
+            await asyncio.sleep(pause)
+        for number in range(job.pages):
+            page = await self.call(pb.GetJobPageRequest(token=token, page=number))
+            yield wire.decode_response(page.result)
 
     async def close(self) -> None:
         await self._channel.close(None)

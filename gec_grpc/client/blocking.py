@@ -3,13 +3,21 @@
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from typing import Self
+from typing import Any, Self
 
 import grpc
+from google.protobuf.message import Message
 
 from gec_grpc import wire
 from gec_grpc.api import DEFAULT_OPTIONS, Correction, Info, Options
-from gec_grpc.client.connection import DEFAULT_ADDRESS, open_channel, typed_errors
+from gec_grpc.client.connection import (
+    DEFAULT_ADDRESS,
+    key_metadata,
+    open_channel,
+    pause_for,
+    stored_method,
+    typed_errors,
+)
 from gec_grpc.client.ledger import Ledger, StreamItem
 from gec_grpc.errors import GecError
 from gec_grpc.tls import Tls
@@ -22,8 +30,14 @@ class Client:
     Failures raise `GecError`."""
 
     def __init__(
-        self, address: str = DEFAULT_ADDRESS, *, tls: Tls | None = None, retries: bool = True
+        self,
+        address: str = DEFAULT_ADDRESS,
+        *,
+        tls: Tls | None = None,
+        retries: bool = True,
+        key: str = "",
     ) -> None:
+        self._metadata = key_metadata(key)
         self._channel = open_channel(grpc, address, tls, retries)
         self._stub = GecServiceStub(self._channel)
         self._retries = retries
@@ -39,7 +53,9 @@ class Client:
     ) -> Correction:
         request = wire.encode_request(text, options, request_id)
         with typed_errors():
-            return wire.decode_response(self._stub.Correct(request, timeout=timeout))
+            return wire.decode_response(
+                self._stub.Correct(request, timeout=timeout, metadata=self._metadata)
+            )
 
     def correct_stream(
         self,
@@ -72,7 +88,9 @@ class Client:
 
         while ledger.needs_a_call():
             positions, timeout = ledger.start_call()
-            call = self._stub.CorrectStream(requests(positions), timeout=timeout)
+            call = self._stub.CorrectStream(
+                requests(positions), timeout=timeout, metadata=self._metadata
+            )
             try:
                 with typed_errors():
                     yield from map(ledger.settle, call)
@@ -86,6 +104,27 @@ class Client:
     def info(self, *, timeout: float | None = None) -> Info:
         with typed_errors():
             return wire.decode_info(self._stub.GetInfo(pb.GetInfoRequest(), timeout=timeout))
+
+    def call(self, request: Message, *, timeout: float | None = None) -> Any:
+        """Any method of JobService or AccountService, which the type of `request` names."""
+        with typed_errors():
+            method = stored_method(self._channel, request)
+            return method(request, timeout=timeout, metadata=self._metadata)
+
+    def submit_job(self, text: str, options: Options = DEFAULT_OPTIONS) -> str:
+        """Returns the job's token."""
+        request = pb.SubmitJobRequest(request=wire.encode_request(text, options))
+        job: pb.Job = self.call(request)
+        return job.token
+
+    def job_pages(self, token: str) -> Iterator[Correction]:
+        """Wait until the job is done, and yield its pages."""
+        request = pb.GetJobRequest(token=token)
+        while (pause := pause_for(job := self.call(request))) is not None:
+            time.sleep(pause)
+        for number in range(job.pages):
+            page = self.call(pb.GetJobPageRequest(token=token, page=number))
+            yield wire.decode_response(page.result)
 
     def close(self) -> None:
         self._is_closed = True

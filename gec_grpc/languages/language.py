@@ -45,6 +45,8 @@ class Typos:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Language:
     code: str
+    # In English, by the tags that a client may choose from.
+    names: Mapping[str, str]
     lexicon: Lexicon
     typos: Typos
     # None where a corpus shows how people go wrong.

@@ -1,7 +1,8 @@
 """Narrows a profile to each language that it serves, with that language's model folders."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -15,44 +16,50 @@ from gec_grpc.languages.registry import DEFAULT_LANGUAGE, LANGUAGES, find_langua
 from gec_grpc.tagging.manifest import read_manifest
 
 
+class _Named(NamedTuple):
+    language: Language
+    folder: str
+
+
 def by_language(
     name: str, profile: Profile, settings: Settings
 ) -> Iterator[tuple[Language, Profile]]:
     """A folder's name is empty where the language has no such model."""
-    if profile.decoder and "decoder" not in profile.stages:
+    has_decoder = "decoder" in profile.stages
+    if profile.decoder and not has_decoder:
         raise ConfigError(f'profile {name} names a decoder, so add "decoder" to its stages')
-    named_taggers = [folder for folder in (profile.tagger, settings.tagger) if folder]
-    taggers = [(find_language(read_manifest(Path(one)).language), one) for one in named_taggers]
-    named = profile.decoder or (settings.decoder if "decoder" in profile.stages else "")
-    decoders = (
-        [(find_language(read_decoder_manifest(Path(named)).language), named)] if named else []
+    taggers = _named(read_manifest, profile.tagger, settings.tagger)
+    decoders = _named(
+        read_decoder_manifest, profile.decoder or (settings.decoder if has_decoder else "")
     )
     # A profile that is built round its own decoder serves that decoder's language alone.
-    languages = [decoders[0][0]] if profile.decoder else list(LANGUAGES.values())
-    if profile.tagger and taggers[0][0] not in languages:
-        raise ConfigError(f"{profile.tagger} is a model for {taggers[0][0].code!r}")
-    home = languages[0] if profile.decoder else DEFAULT_LANGUAGE
+    home = decoders[0].language if profile.decoder else DEFAULT_LANGUAGE
+    languages = [home] if profile.decoder else [*LANGUAGES.values()]
+    if profile.tagger and taggers[0].language not in languages:
+        raise ConfigError(f"{profile.tagger} is a model for {taggers[0].language.code!r}")
 
-    def folder(kind: str, found: list[tuple[Language, str]], language: Language) -> str:
-        shipped = SHIPPED_MODELS / f"{language.code}-{kind}"
-        own = (one for owner, one in found if owner is language)
-        return next(own, str(shipped) if shipped.exists() else "")
+    def entry(given: str, named: list[_Named], language: Language) -> str:
+        """An entry in Triton goes with the folder that was named."""
+        return given if language is (named[0].language if named else home) else ""
 
-    def entry(given: str, found: list[tuple[Language, str]], language: Language) -> str:
-        return given if language is (found[0][0] if found else home) else ""
-
+    rule_codes = {path: language_of_rules(path) or home.code for path in profile.rule_files}
     for language in languages:
-        rule_files = (
-            p for p in profile.rule_files if (language_of_rules(p) or home.code) == language.code
+        narrowed = structs.replace(
+            profile,
+            tagger=_folder("tagger", taggers, language),
+            decoder=_folder("decoder", decoders, language),
+            triton_tagger=entry(profile.triton_tagger, taggers, language),
+            triton_decoder=entry(profile.triton_decoder, decoders, language),
+            rule_files=tuple(path for path, code in rule_codes.items() if code == language.code),
         )
-        yield (
-            language,
-            structs.replace(
-                profile,
-                tagger=folder("tagger", taggers, language),
-                decoder=folder("decoder", decoders, language),
-                triton_tagger=entry(profile.triton_tagger, taggers, language),
-                triton_decoder=entry(profile.triton_decoder, decoders, language),
-                rule_files=tuple(rule_files),
-            ),
-        )
+        yield language, narrowed
+
+
+def _named(read: Callable[[Path], Any], *folders: str) -> list[_Named]:
+    return [_Named(find_language(read(Path(one)).language), one) for one in folders if one]
+
+
+def _folder(kind: str, named: list[_Named], language: Language) -> str:
+    shipped = SHIPPED_MODELS / f"{language.code}-{kind}"
+    own = (one.folder for one in named if one.language is language)
+    return next(own, str(shipped) if shipped.exists() else "")

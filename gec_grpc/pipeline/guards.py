@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from rapidfuzz.distance import Levenshtein
 
 from gec_grpc import metrics
+from gec_grpc.pipeline.preferences import edit_key
 from gec_grpc.pipeline.request import Policy
 from gec_grpc.text.draft import Draft
 from gec_grpc.text.edits import Proposal, Remark, touches
@@ -57,6 +58,8 @@ class Guard:
     def _is_wanted(self, proposal: Proposal) -> bool:
         if proposal.stage in _MODEL_STAGES and not self._language.is_safe(self._passage, proposal):
             return False
+        if self._policy.muted and edit_key(self._passage.text, *proposal[:3]) in self._policy.muted:
+            return False
         text = self._passage.text[proposal.start : proposal.end]
         return text != proposal.replacement and self.may_flag(proposal)
 
@@ -65,10 +68,9 @@ class Guard:
             return False
         if touches(self._passage.protected, finding.start, finding.end):
             return False
-        lists = [keys for keys in (self._policy.allowed, self._policy.pipeline.allowed) if keys]
         return not any(
             not keys.isdisjoint(self._language.word_keys(token.text.lower()))
-            for keys in lists
+            for keys in self._policy.allowed
             for token in self._words(finding.start, finding.end)
         )
 

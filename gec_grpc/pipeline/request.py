@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from gec_grpc import api
 from gec_grpc.errors import InvalidArgumentError
+from gec_grpc.pipeline.preferences import NO_PREFERENCES, EditKey, Preferences
 from gec_grpc.pipeline.profiles import Pipeline, Pipelines, allowed_keys
 from gec_grpc.text.edits import Proposal
 from gec_grpc.text.offsets import to_code_point
@@ -23,8 +24,10 @@ class Policy:
     pipeline: Pipeline
     min_confidence: float | None
     digest: bytes
-    allowed: frozenset[str] = field(default=frozenset(), compare=False)
+    # The keys of the allowed words, in each list that has any.
+    allowed: tuple[frozenset[str], ...] = field(default=(), compare=False)
     disabled: frozenset[str] = field(default=frozenset(), compare=False)
+    muted: frozenset[EditKey] = field(default=frozenset(), compare=False)
 
     def threshold(self, proposal: Proposal) -> float:
         asked = self.min_confidence
@@ -43,7 +46,9 @@ def check_size(text: str) -> None:
         )
 
 
-def make_policies(text: str, options: api.Options, pipelines: Pipelines) -> list[Policy]:
+def make_policies(
+    text: str, options: api.Options, pipelines: Pipelines, preferences: Preferences = NO_PREFERENCES
+) -> list[Policy]:
     """One for the language that was asked for, or else for each that the profile serves."""
     check_size(text)
     _check_values(text, options)
@@ -57,7 +62,7 @@ def make_policies(text: str, options: api.Options, pipelines: Pipelines) -> list
             f"disabled_rules has an unknown rule, {_quote(min(unknown))}; GetInfo lists the rules"
         )
     if not options.language:
-        return [_policy(pipeline, options, ()) for pipeline in served]
+        return [_policy(pipeline, options, (), preferences) for pipeline in served]
     tag = _LANGUAGE_TAG.fullmatch(options.language)
     code, *subtags = re.split("[-_]", tag[0].lower() if tag else "")
     by_code = {pipeline.language.code: pipeline for pipeline in served}
@@ -66,13 +71,17 @@ def make_policies(text: str, options: api.Options, pipelines: Pipelines) -> list
             f"language {_quote(options.language)} is not supported; "
             f"choose {', '.join(by_code)} or none"
         )
-    return [_policy(by_code[code], options, subtags)]
+    return [_policy(by_code[code], options, subtags, preferences)]
 
 
-def _policy(pipeline: Pipeline, options: api.Options, subtags: Sequence[str]) -> Policy:
+def _policy(
+    pipeline: Pipeline, options: api.Options, subtags: Sequence[str], preferences: Preferences
+) -> Policy:
     regional = pipeline.language.regional_rules
     elsewhere = (rule_id for region, rule_id in regional.items() if region not in subtags)
-    disabled = pipeline.disabled.union(options.disabled_rules, elsewhere)
+    disabled = pipeline.disabled.union(
+        options.disabled_rules, elsewhere, preferences.disabled_rules
+    )
     if categories := set(options.disabled_categories):
         disabled |= {id for id, rule in pipeline.rule_infos.items() if rule.category in categories}
     allowed = (
@@ -80,8 +89,10 @@ def _policy(pipeline: Pipeline, options: api.Options, subtags: Sequence[str]) ->
         if options.allowed_words
         else frozenset()
     )
-    digest = hashlib.blake2b(repr((sorted(allowed), sorted(disabled))).encode()).digest()
-    return Policy(pipeline, options.min_confidence, digest, allowed, disabled)
+    choices = sorted(allowed), sorted(disabled), preferences.identity
+    digest = hashlib.blake2b(repr(choices).encode()).digest()
+    lists = filter(None, (allowed, pipeline.allowed, preferences.allowed(pipeline.language)))
+    return Policy(pipeline, options.min_confidence, digest, (*lists,), disabled, preferences.muted)
 
 
 def _check_values(text: str, options: api.Options) -> None:
@@ -89,9 +100,8 @@ def _check_values(text: str, options: api.Options) -> None:
         raise InvalidArgumentError(f"n_best is {options.n_best}; it must be 1 to {api.MAX_N_BEST}")
     if options.min_confidence is not None and not 0 <= options.min_confidence <= 1:
         raise InvalidArgumentError(f"min_confidence is {options.min_confidence}; it must be 0 to 1")
-    if options.format != api.Format.PLAIN:
-        name = api.Format(options.format).name
-        raise InvalidArgumentError(f"format FORMAT_{name} is not supported yet; send plain text")
+    if options.format not in api.Format:
+        raise InvalidArgumentError("format is unknown; choose plain text, Markdown or HTML")
     for name in ("allowed_words", "disabled_rules", "disabled_categories", "protected_spans"):
         items = getattr(options, name)
         if isinstance(items, str):

@@ -1,4 +1,4 @@
-"""Runs the gateway: gRPC with health and reflection, and the metrics port."""
+"""Runs the gateway: gRPC with health and reflection, the HTTP port, and the metrics port."""
 
 import asyncio
 import logging
@@ -6,6 +6,7 @@ import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from typing import NamedTuple
 
 import grpc
 import uvloop
@@ -13,18 +14,30 @@ from grpc_health.v1 import health_pb2_grpc
 from grpc_health.v1.health import SERVICE_NAME as HEALTH_SERVICE
 from grpc_reflection.v1alpha import reflection
 
+from gec_grpc.api import Info
 from gec_grpc.channels import KEEPALIVE_MILLISECONDS
 from gec_grpc.config import Settings
 from gec_grpc.engine import Engine
 from gec_grpc.errors import ConfigError
+from gec_grpc.server.callers import Callers
+from gec_grpc.server.checking import Checking
 from gec_grpc.server.credentials import server_credentials
-from gec_grpc.server.health import LIVE, SERVICE, Health
+from gec_grpc.server.health import LIVE, Health
 from gec_grpc.server.logs import set_up_logs
 from gec_grpc.server.memory import reclaim_memory, share_heaps
 from gec_grpc.server.monitoring import serve_monitoring
 from gec_grpc.server.records import Recorder
-from gec_grpc.server.service import GecService
+from gec_grpc.server.service import GecService, stored_services
+from gec_grpc.server.stored.accounts import AccountMethods
+from gec_grpc.server.stored.jobs import JobMethods
+from gec_grpc.server.stored.link import Link
+from gec_grpc.server.stored.methods import StoredMethods
+from gec_grpc.server.stored.runner import JobRunner
+from gec_grpc.store.database import Database
+from gec_grpc.v1.gec_pb2 import DESCRIPTOR
 from gec_grpc.v1.gec_pb2_grpc import add_GecServiceServicer_to_server
+lazy from gec_grpc.server.web.app import make_app
+lazy from gec_grpc.server.web.listener import listen_for_http
 
 _GRPC_OPTIONS = (
     # Far above the text limit, so that over-long text is told so. gRPC's own refusal is
@@ -86,22 +99,60 @@ async def _serve(
     try:
         if not health.passes(LIVE):
             raise ConfigError("a model loads, but does not answer")
-        service = GecService(engine, settings.queue_seconds, recorder)
-        server = await _listen(service, health, settings, credentials)
-        await stopping.wait()
-        await health.drain()
-        log.info("stopping")
-        # Load balancers take a moment to notice.
-        await asyncio.sleep(settings.shutdown_delay_seconds)
-        loop.call_later(_STREAM_GRACE_SECONDS, service.end_streams)
-        await server.stop(settings.queue_seconds + _EXTRA_GRACE_SECONDS)
+        with closing(Link(Database(settings.database))) as link:
+            parts = _assemble(engine, settings, recorder, link)
+            await _run(parts, health, settings, credentials, stopping)
     finally:
         collector.cancel()
         health.stop()
 
 
+class _Parts(NamedTuple):
+    info: Info
+    checking: Checking
+    service: GecService
+    stored: StoredMethods
+    runner: JobRunner
+
+
+def _assemble(engine: Engine, settings: Settings, recorder: Recorder, link: Link) -> _Parts:
+    info, callers = engine.info(), Callers(link, settings)
+    checking = Checking(engine, settings.queue_seconds, recorder, callers)
+    runner = JobRunner(link, engine, checking, settings)
+    stored = StoredMethods(
+        callers,
+        AccountMethods(link, callers, info, settings.open_registration),
+        JobMethods(link, engine, runner.lifetime, runner.wake),
+    )
+    return _Parts(info, checking, GecService(checking, info), stored, runner)
+
+
+async def _run(
+    parts: _Parts,
+    health: Health,
+    settings: Settings,
+    credentials: grpc.ServerCredentials | None,
+    stopping: asyncio.Event,
+) -> None:
+    grace, site = settings.queue_seconds + _EXTRA_GRACE_SECONDS, None
+    if settings.http_port is not None:
+        app = make_app(parts.checking, parts.stored, parts.info)
+        site = await listen_for_http(app, settings, grace)
+    server = await _listen(parts, health, settings, credentials)
+    jobs = asyncio.create_task(parts.runner.run())
+    await stopping.wait()
+    await health.drain()
+    log.info("stopping")
+    # Another gateway will take over, or this one when it starts again.
+    jobs.cancel()
+    # Load balancers take a moment to notice.
+    await asyncio.sleep(settings.shutdown_delay_seconds)
+    asyncio.get_running_loop().call_later(_STREAM_GRACE_SECONDS, parts.service.end_streams)
+    await asyncio.gather(server.stop(grace), *([site.cleanup()] if site else []))
+
+
 async def _listen(
-    service: GecService,
+    parts: _Parts,
     health: Health,
     settings: Settings,
     credentials: grpc.ServerCredentials | None,
@@ -110,9 +161,13 @@ async def _listen(
     age = int(settings.connection_seconds * 1_000)
     options = [*_GRPC_OPTIONS, *([("grpc.max_connection_age_ms", age)] if age else [])]
     server = grpc.aio.server(options=options)
-    add_GecServiceServicer_to_server(service, server)
+    add_GecServiceServicer_to_server(parts.service, server)
+    server.add_generic_rpc_handlers([*stored_services(parts.stored)])
     health_pb2_grpc.add_HealthServicer_to_server(health.servicer, server)
-    reflection.enable_server_reflection((SERVICE, HEALTH_SERVICE, reflection.SERVICE_NAME), server)
+    services = (service.full_name for service in DESCRIPTOR.services_by_name.values())
+    reflection.enable_server_reflection(
+        (*services, HEALTH_SERVICE, reflection.SERVICE_NAME), server
+    )
 
     bare_host = settings.host.strip("[]")
     host = f"[{bare_host}]" if ":" in bare_host else bare_host

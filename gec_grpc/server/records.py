@@ -14,12 +14,14 @@ from grpc import StatusCode
 from gec_grpc import api, metrics
 from gec_grpc.batching.lanes import SMALL_TEXT
 from gec_grpc.config import Settings
+from gec_grpc.errors import GecError, log_failure
 from gec_grpc.pipeline.guards import GUARD_REASONS
 from gec_grpc.timing import Step
 from gec_grpc.v1 import gec_pb2 as pb
 lazy from gec_grpc.server.traces import Tracer
 
 ID_HEADER = "x-request-id"
+STATUS = {status.value[0]: status for status in StatusCode}
 _PLAIN_ID = re.compile(r"[A-Za-z0-9_.:-]{1,64}")
 _MEDIUM_TEXT = 10_000
 _METHODS = ("Correct", "CorrectStream")
@@ -28,7 +30,14 @@ _REFUSALS = {
     StatusCode.INVALID_ARGUMENT: "invalid",
     StatusCode.OUT_OF_RANGE: "answer_too_large",
 }
-_REASONS = ("queue_full", "deadline", "too_many_streams", "too_long", *_REFUSALS.values())
+_REASONS = (
+    "queue_full",
+    "deadline",
+    "rate_limit",
+    "too_many_streams",
+    "too_long",
+    *_REFUSALS.values(),
+)
 _FAULTS = {StatusCode.INTERNAL, StatusCode.UNAVAILABLE}
 # These took as long as the caller was willing to wait, or less.
 _TIMED = {StatusCode.OK, StatusCode.DEADLINE_EXCEEDED}
@@ -41,11 +50,21 @@ log = logging.getLogger("gec_grpc.requests")
 class Call:
     method: str
     headers: Mapping[str, str | bytes]
+    key: str = field(default="", repr=False)
+    # Whether a check with no key is the local account's, and not nobody's.
+    needs_account: bool = False
     id: str = field(init=False)
 
     def __post_init__(self) -> None:
         given = self.headers.get(ID_HEADER)
         self.id = _loggable(given) if isinstance(given, str) else f"{random.getrandbits(64):016x}"
+
+    def failure(self, error: Exception) -> GecError:
+        """What the caller may be told of an exception."""
+        if isinstance(error, GecError):
+            return error
+        log_failure(f"the call {self.id}", error)
+        return GecError("internal error")
 
 
 @dataclass(slots=True)

@@ -1,38 +1,30 @@
 """The gRPC methods."""
 
-import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from functools import partial
+from typing import Any
 
 import grpc
+from google.protobuf.message import Message
 
 from gec_grpc import api, metrics, wire
-from gec_grpc.batching.admission import Admission
-from gec_grpc.batching.lanes import Lane, choose_lane
-from gec_grpc.engine import LARGE_TEXT, Engine
-from gec_grpc.errors import AnswerTooLargeError, GecError, InvalidArgumentError, log_failure
-from gec_grpc.pipeline.foreign import is_shortfall
-from gec_grpc.pipeline.request import check_size
-from gec_grpc.server.records import ID_HEADER, Call, Recorder
-from gec_grpc.server.stream import Context, Stream, weigh
-from gec_grpc.timing import TIMELINE
+from gec_grpc.errors import GecError
+from gec_grpc.server.callers import key_in
+from gec_grpc.server.checking import Checking
+from gec_grpc.server.records import ID_HEADER, STATUS, Call
+from gec_grpc.server.stored.methods import StoredMethods
+from gec_grpc.server.stream import Context, Stream
 from gec_grpc.v1 import gec_pb2 as pb
 from gec_grpc.v1.gec_pb2_grpc import GecServiceServicer
 
-_STATUS = {status.value[0]: status for status in grpc.StatusCode}
 MAX_STREAMS = 1_000
-# A caller's cancellation at its deadline can come before our own clock gets there.
-_DEADLINE_SLACK_SECONDS = 0.02
 
 
 class GecService(GecServiceServicer):
-    def __init__(self, engine: Engine, queue_seconds: float, recorder: Recorder) -> None:
-        self._engine = engine
-        self._recorder = recorder
-        self._admission = Admission(engine.throughput, queue_seconds)
-        self._info = wire.encode_info(engine.info())
+    def __init__(self, checking: Checking, info: api.Info) -> None:
+        self._checking = checking
+        self._info = wire.encode_info(info)
         self._streams: set[Stream] = set()
-        metrics.QUEUE_SECONDS.set_function(self._admission.seconds_of_work)
         metrics.OPEN_STREAMS.set_function(self._streams.__len__)
 
     def end_streams(self) -> None:
@@ -45,21 +37,28 @@ class GecService(GecServiceServicer):
         return self._info
 
     async def Correct(self, request: pb.CorrectRequest, context: Context) -> pb.CorrectResponse:
-        response = await self._answer(_start_call("Correct", context), context, request)
+        call = _start_call("Correct", context)
+        response = await self._checking.answer(call, context.time_remaining, request)
         if response.HasField("error"):
-            await context.abort(_STATUS[response.error.code], response.error.message)
+            await context.abort(STATUS[response.error.code], response.error.message)
         return response
 
     async def CorrectStream(
         self, requests: AsyncIterator[pb.CorrectRequest], context: Context
     ) -> None:
-        call = _start_call("CorrectStream", context)
+        call, checking = _start_call("CorrectStream", context), self._checking
+        try:
+            await checking.callers.checking(call.key)
+        except GecError as error:
+            metrics.REQUESTS.labels(call.method, "interactive", STATUS[error.code].name).inc()
+            await context.abort(STATUS[error.code], str(error))
         if len(self._streams) >= MAX_STREAMS:
             status = grpc.StatusCode.RESOURCE_EXHAUSTED
             metrics.REQUESTS.labels(call.method, "interactive", status.name).inc()
             metrics.REFUSALS.labels("too_many_streams").inc()
             await context.abort(status, f"{MAX_STREAMS} streams are open; retry after a pause")
-        stream = Stream(context, self._admission, partial(self._answer, call, context))
+        answer = partial(checking.answer, call, context.time_remaining)
+        stream = Stream(context, checking.admission, partial(checking.pace, call), answer)
         self._streams.add(stream)
         try:
             is_whole = await stream.run(requests)
@@ -69,64 +68,25 @@ class GecService(GecServiceServicer):
             message = "the gateway is stopping; send the unanswered items on a new stream"
             await context.abort(grpc.StatusCode.UNAVAILABLE, message)
 
-    async def _answer(
-        self, call: Call, context: Context, request: pb.CorrectRequest, lane: Lane | None = None
-    ) -> pb.CorrectResponse:
-        """A stream's item comes admitted, with its lane. A failure comes back in `error`."""
-        text, timeout, room = request.text, context.time_remaining(), None
-        record = self._recorder.start(call, request, len(text))
-        try:
-            check_size(text)
-            if lane is None:
-                weight = weigh(request)
-                lane = choose_lane(weight, request.priority)
-                room = self._admission.admit(weight, lane, timeout)
-            with TIMELINE.set(record.timeline):
-                response = await self._correct(text, request, timeout, lane)
-            record.status = grpc.StatusCode.OK
-            record.skipped_stages = {
-                part.stage for part in response.skipped if is_shortfall(part.stage, part.reason)
-            }
-            return response
-        except asyncio.CancelledError:
-            left = context.time_remaining()
-            if left is not None and left < _DEADLINE_SLACK_SECONDS:
-                record.status = grpc.StatusCode.DEADLINE_EXCEEDED
-            raise
-        except Exception as error:
-            if not isinstance(error, GecError):
-                log_failure(f"the call {call.id}", error)
-            failure = error if isinstance(error, GecError) else GecError("internal error")
-            record.status = _STATUS[failure.code]
-            return pb.CorrectResponse(
-                request_id=request.request_id[: api.MAX_REQUEST_ID_LENGTH],
-                error=pb.Error(code=failure.code, message=str(failure)),
-            )
-        finally:
-            if room:
-                self._admission.release(room)
-            self._recorder.finish(record)
 
-    async def _correct(
-        self, text: str, request: pb.CorrectRequest, timeout: float | None, lane: Lane
-    ) -> pb.CorrectResponse:
-        if len(request.request_id) > api.MAX_REQUEST_ID_LENGTH:
-            raise InvalidArgumentError(f"request_id is over {api.MAX_REQUEST_ID_LENGTH} characters")
-        options = wire.decode_options(request)
-        correction = await self._engine.correct_async(text, options, timeout=timeout, lane=lane)
-        if len(text) > LARGE_TEXT:
-            response = await asyncio.to_thread(wire.encode_response, correction, request.request_id)
-        else:
-            response = wire.encode_response(correction, request.request_id)
-        if (size := response.ByteSize()) > api.MAX_RESPONSE_BYTES:
-            raise AnswerTooLargeError(
-                f"the answer takes {size} bytes, and a client accepts {api.MAX_RESPONSE_BYTES}; "
-                "lower n_best, or send less text at once"
-            )
-        return response
+def stored_services(methods: StoredMethods) -> Iterator[grpc.GenericRpcHandler]:
+    async def handle(name: str, request: Message, context: Context) -> Message:
+        try:
+            return await methods.call(_start_call(name, context), request)
+        except GecError as error:
+            await context.abort(STATUS[error.code], str(error))
+
+    for method in wire.STORED_METHODS.values():
+        handler: Any = grpc.unary_unary_rpc_method_handler(
+            partial(handle, method.name),
+            method.request.FromString,
+            method.response.SerializeToString,
+        )
+        yield grpc.method_handlers_generic_handler(method.service, {method.name: handler})
 
 
 def _start_call(method: str, context: Context) -> Call:
-    call = Call(method, dict(context.invocation_metadata() or ()))
+    headers = dict(context.invocation_metadata() or ())
+    call = Call(method, headers, key_in(headers.get("authorization")))
     context.set_trailing_metadata(((ID_HEADER, call.id),))
     return call

@@ -10,6 +10,7 @@ from gec_grpc.batching.lanes import Lane, choose_lane
 from gec_grpc.v1 import gec_pb2 as pb
 
 Context = grpc.aio.ServicerContext[pb.CorrectRequest, pb.CorrectResponse]
+Pace = Callable[[int], Coroutine[None, None, None]]
 Answer = Callable[[pb.CorrectRequest, Lane], Coroutine[None, None, pb.CorrectResponse]]
 
 # The items that may be unanswered or unsent, which bounds a stalled reader's memory.
@@ -26,9 +27,10 @@ def weigh(request: pb.CorrectRequest) -> int:
 
 
 class Stream:
-    def __init__(self, context: Context, admission: Admission, answer: Answer) -> None:
+    def __init__(self, context: Context, admission: Admission, pace: Pace, answer: Answer) -> None:
         self._context = context
         self._admission = admission
+        self._pace = pace
         self._answer = answer
         self._window = asyncio.Semaphore(WINDOW)
         self._writing = asyncio.Lock()
@@ -50,6 +52,7 @@ class Stream:
             slots = min(1 + weight // _CHARACTERS_PER_SLOT, WINDOW)
             for _ in range(slots):
                 await self._window.acquire()
+            await self._pace(weight)
             lane = choose_lane(weight, request.priority, is_backlog=self._in_hand >= _BACKLOG)
             self._start(request, lane, slots, await self._admission.wait(weight, lane))
 

@@ -16,6 +16,12 @@ def offset_table(text: str, unit: OffsetUnit) -> Sequence[int]:
     return list(accumulate(map(len, map(str.encode, text)), initial=0))
 
 
+def length_in(text: str, unit: OffsetUnit) -> int:
+    if unit == OffsetUnit.CODE_POINT:
+        return len(text)
+    return len(text.encode("utf-16-le")) // 2 if unit == OffsetUnit.UTF16 else len(text.encode())
+
+
 def to_code_point(table: Sequence[int], offset: int) -> int | None:
     """None if the offset is outside the text or inside a character."""
     index = bisect_left(table, offset)

@@ -135,7 +135,7 @@ class ScriptedNoise(Noise):
         made: list[tuple[int, int, str]] = []
         for start, end, text, chance in self._mistakes(Passage(sentence), rng) if scale else ():
             is_free = not made or made[-1][1] < start
-            if rng.random() * (1 + (scale - 1) * chance) < scale * chance and is_free:
+            if _happens(chance, scale, rng) and is_free:
                 made.append((start, end, text))
         return apply_edits(sentence, made)
 
@@ -150,10 +150,15 @@ def noise_of(language: Language, gold: Iterable[Pair]) -> MakeNoise:
     return partial(Noise, learn_rates(gold, language.lexicon), language.lexicon)
 
 
+def _happens(chance: float, scale: float, rng: random.Random) -> bool:
+    """With its odds multiplied by `scale`."""
+    return rng.random() * (1 + (scale - 1) * chance) < scale * chance
+
+
 def _draw(errors: Errors, scale: float, rng: random.Random) -> str | None:
-    """One of the errors, with its odds multiplied by `scale`, or mostly None."""
+    """One of the errors, or mostly None."""
     total = min(sum(chance for _, chance in errors), 0.99)
-    if rng.random() * (1 + (scale - 1) * total) >= scale * total:
+    if not _happens(total, scale, rng):
         return None
     options, weights = zip(*errors, strict=True)
     chosen: str = rng.choices(options, weights)[0]

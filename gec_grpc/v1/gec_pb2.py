@@ -24,21 +24,23 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15gec_grpc/v1/gec.proto\x12\x06gec.v1\"\"\n\x04Span\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\"\x87\x03\n\x0e\x43orrectRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0e\n\x06n_best\x18\x04 \x01(\x05\x12\x0f\n\x07profile\x18\x05 \x01(\t\x12\'\n\x0boffset_unit\x18\x06 \x01(\x0e\x32\x12.gec.v1.OffsetUnit\x12\x1b\n\x0emin_confidence\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\rallowed_words\x18\x08 \x03(\t\x12\x16\n\x0e\x64isabled_rules\x18\t \x03(\t\x12-\n\x13\x64isabled_categories\x18\n \x03(\x0e\x32\x10.gec.v1.Category\x12%\n\x0fprotected_spans\x18\x0b \x03(\x0b\x32\x0c.gec.v1.Span\x12\x1e\n\x06\x66ormat\x18\x0c \x01(\x0e\x32\x0e.gec.v1.Format\x12\"\n\x08priority\x18\r \x01(\x0e\x32\x10.gec.v1.PriorityB\x11\n\x0f_min_confidence\"\xc8\x01\n\x04\x45\x64it\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x12\x10\n\x08original\x18\x03 \x01(\t\x12\x13\n\x0breplacement\x18\x04 \x01(\t\x12\x12\n\nconfidence\x18\x05 \x01(\x01\x12\x14\n\x0c\x61lternatives\x18\x06 \x03(\t\x12\"\n\x08\x63\x61tegory\x18\x07 \x01(\x0e\x32\x10.gec.v1.Category\x12\x0f\n\x07rule_id\x18\x08 \x01(\t\x12\x0f\n\x07message\x18\t \x01(\t\x12\r\n\x05stage\x18\n \x01(\t\"\x7f\n\x06Notice\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x12\"\n\x08\x63\x61tegory\x18\x03 \x01(\x0e\x32\x10.gec.v1.Category\x12\x0f\n\x07rule_id\x18\x04 \x01(\t\x12\x0f\n\x07message\x18\x05 \x01(\t\x12\x13\n\x0bsuggestions\x18\x06 \x03(\t\"F\n\nHypothesis\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12\x1b\n\x05\x65\x64its\x18\x03 \x03(\x0b\x32\x0c.gec.v1.Edit\"`\n\x08Sentence\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x12\x10\n\x08language\x18\x03 \x01(\t\x12&\n\nhypotheses\x18\x04 \x03(\x0b\x32\x12.gec.v1.Hypothesis\"D\n\x07Skipped\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x12\r\n\x05stage\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\t\"&\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0f\n\x07message\x18\x02 \x01(\t\"\x89\x02\n\x0f\x43orrectResponse\x12\x16\n\x0e\x63orrected_text\x18\x01 \x01(\t\x12\x1b\n\x05\x65\x64its\x18\x02 \x03(\x0b\x32\x0c.gec.v1.Edit\x12\x1f\n\x07notices\x18\x03 \x03(\x0b\x32\x0e.gec.v1.Notice\x12#\n\tsentences\x18\x04 \x03(\x0b\x32\x10.gec.v1.Sentence\x12 \n\x07skipped\x18\x05 \x03(\x0b\x32\x0f.gec.v1.Skipped\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x10\n\x08language\x18\x07 \x01(\t\x12\x15\n\rmodel_version\x18\x08 \x01(\t\x12\x1c\n\x05\x65rror\x18\t \x01(\x0b\x32\r.gec.v1.Error\"\x10\n\x0eGetInfoRequest\"O\n\tModelInfo\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\t\x12\x11\n\tthreshold\x18\x04 \x01(\x01\"+\n\x0bProfileInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06stages\x18\x02 \x03(\t\"K\n\x08RuleInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\"\n\x08\x63\x61tegory\x18\x02 \x01(\x0e\x32\x10.gec.v1.Category\x12\x0f\n\x07message\x18\x03 \x01(\t\"n\n\x06Limits\x12\x1c\n\x14max_text_code_points\x18\x01 \x01(\x05\x12\x12\n\nmax_n_best\x18\x02 \x01(\x05\x12\x16\n\x0emax_list_items\x18\x03 \x01(\x05\x12\x1a\n\x12max_response_bytes\x18\x04 \x01(\x05\"\xc0\x01\n\x0fGetInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12!\n\x06models\x18\x02 \x03(\x0b\x32\x11.gec.v1.ModelInfo\x12\x11\n\tlanguages\x18\x03 \x03(\t\x12%\n\x08profiles\x18\x04 \x03(\x0b\x32\x13.gec.v1.ProfileInfo\x12\x1f\n\x05rules\x18\x05 \x03(\x0b\x32\x10.gec.v1.RuleInfo\x12\x1e\n\x06limits\x18\x06 \x01(\x0b\x32\x0e.gec.v1.Limits*U\n\nOffsetUnit\x12\x1a\n\x16OFFSET_UNIT_CODE_POINT\x10\x00\x12\x15\n\x11OFFSET_UNIT_UTF16\x10\x01\x12\x14\n\x10OFFSET_UNIT_UTF8\x10\x02*@\n\x06\x46ormat\x12\x10\n\x0c\x46ORMAT_PLAIN\x10\x00\x12\x13\n\x0f\x46ORMAT_MARKDOWN\x10\x01\x12\x0f\n\x0b\x46ORMAT_HTML\x10\x02*7\n\x08Priority\x12\x18\n\x14PRIORITY_INTERACTIVE\x10\x00\x12\x11\n\rPRIORITY_BULK\x10\x01*\xc2\x01\n\x08\x43\x61tegory\x12\x18\n\x14\x43\x41TEGORY_UNSPECIFIED\x10\x00\x12\x15\n\x11\x43\x41TEGORY_SPELLING\x10\x01\x12\x14\n\x10\x43\x41TEGORY_GRAMMAR\x10\x02\x12\x18\n\x14\x43\x41TEGORY_PUNCTUATION\x10\x03\x12\x17\n\x13\x43\x41TEGORY_TYPOGRAPHY\x10\x04\x12\x14\n\x10\x43\x41TEGORY_EUPHONY\x10\x05\x12\x12\n\x0e\x43\x41TEGORY_STYLE\x10\x06\x12\x12\n\x0e\x43\x41TEGORY_LOGIC\x10\x07\x32\xca\x01\n\nGecService\x12:\n\x07\x43orrect\x12\x16.gec.v1.CorrectRequest\x1a\x17.gec.v1.CorrectResponse\x12\x44\n\rCorrectStream\x12\x16.gec.v1.CorrectRequest\x1a\x17.gec.v1.CorrectResponse(\x01\x30\x01\x12:\n\x07GetInfo\x12\x16.gec.v1.GetInfoRequest\x1a\x17.gec.v1.GetInfoResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15gec_grpc/v1/gec.proto\x12\x06gec.v1\"\"\n\x04Span\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\"\x87\x03\n\x0e\x43orrectRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0e\n\x06n_best\x18\x04 \x01(\x05\x12\x0f\n\x07profile\x18\x05 \x01(\t\x12\'\n\x0boffset_unit\x18\x06 \x01(\x0e\x32\x12.gec.v1.OffsetUnit\x12\x1b\n\x0emin_confidence\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\rallowed_words\x18\x08 \x03(\t\x12\x16\n\x0e\x64isabled_rules\x18\t \x03(\t\x12-\n\x13\x64isabled_categories\x18\n \x03(\x0e\x32\x10.gec.v1.Category\x12%\n\x0fprotected_spans\x18\x0b \x03(\x0b\x32\x0c.gec.v1.Span\x12\x1e\n\x06\x66ormat\x18\x0c \x01(\x0e\x32\x0e.gec.v1.Format\x12\"\n\x08priority\x18\r \x01(\x0e\x32\x10.gec.v1.PriorityB\x11\n\x0f_min_confidence\"\xc8\x01\n\x04\x45\x64it\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x12\x10\n\x08original\x18\x03 \x01(\t\x12\x13\n\x0breplacement\x18\x04 \x01(\t\x12\x12\n\nconfidence\x18\x05 \x01(\x01\x12\x14\n\x0c\x61lternatives\x18\x06 \x03(\t\x12\"\n\x08\x63\x61tegory\x18\x07 \x01(\x0e\x32\x10.gec.v1.Category\x12\x0f\n\x07rule_id\x18\x08 \x01(\t\x12\x0f\n\x07message\x18\t \x01(\t\x12\r\n\x05stage\x18\n \x01(\t\"\x7f\n\x06Notice\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x12\"\n\x08\x63\x61tegory\x18\x03 \x01(\x0e\x32\x10.gec.v1.Category\x12\x0f\n\x07rule_id\x18\x04 \x01(\t\x12\x0f\n\x07message\x18\x05 \x01(\t\x12\x13\n\x0bsuggestions\x18\x06 \x03(\t\"F\n\nHypothesis\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12\x1b\n\x05\x65\x64its\x18\x03 \x03(\x0b\x32\x0c.gec.v1.Edit\"`\n\x08Sentence\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x12\x10\n\x08language\x18\x03 \x01(\t\x12&\n\nhypotheses\x18\x04 \x03(\x0b\x32\x12.gec.v1.Hypothesis\"D\n\x07Skipped\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x12\r\n\x05stage\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\t\"&\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\x05\x12\x0f\n\x07message\x18\x02 \x01(\t\"\x89\x02\n\x0f\x43orrectResponse\x12\x16\n\x0e\x63orrected_text\x18\x01 \x01(\t\x12\x1b\n\x05\x65\x64its\x18\x02 \x03(\x0b\x32\x0c.gec.v1.Edit\x12\x1f\n\x07notices\x18\x03 \x03(\x0b\x32\x0e.gec.v1.Notice\x12#\n\tsentences\x18\x04 \x03(\x0b\x32\x10.gec.v1.Sentence\x12 \n\x07skipped\x18\x05 \x03(\x0b\x32\x0f.gec.v1.Skipped\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x10\n\x08language\x18\x07 \x01(\t\x12\x15\n\rmodel_version\x18\x08 \x01(\t\x12\x1c\n\x05\x65rror\x18\t \x01(\x0b\x32\r.gec.v1.Error\"\x10\n\x0eGetInfoRequest\"O\n\tModelInfo\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\t\x12\x11\n\tthreshold\x18\x04 \x01(\x01\"+\n\x0bProfileInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06stages\x18\x02 \x03(\t\"K\n\x08RuleInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\"\n\x08\x63\x61tegory\x18\x02 \x01(\x0e\x32\x10.gec.v1.Category\x12\x0f\n\x07message\x18\x03 \x01(\t\"n\n\x06Limits\x12\x1c\n\x14max_text_code_points\x18\x01 \x01(\x05\x12\x12\n\nmax_n_best\x18\x02 \x01(\x05\x12\x16\n\x0emax_list_items\x18\x03 \x01(\x05\x12\x1a\n\x12max_response_bytes\x18\x04 \x01(\x05\"\xc0\x01\n\x0fGetInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12!\n\x06models\x18\x02 \x03(\x0b\x32\x11.gec.v1.ModelInfo\x12\x11\n\tlanguages\x18\x03 \x03(\t\x12%\n\x08profiles\x18\x04 \x03(\x0b\x32\x13.gec.v1.ProfileInfo\x12\x1f\n\x05rules\x18\x05 \x03(\x0b\x32\x10.gec.v1.RuleInfo\x12\x1e\n\x06limits\x18\x06 \x01(\x0b\x32\x0e.gec.v1.Limits\";\n\x10SubmitJobRequest\x12\'\n\x07request\x18\x01 \x01(\x0b\x32\x16.gec.v1.CorrectRequest\"\x1e\n\rGetJobRequest\x12\r\n\x05token\x18\x01 \x01(\t\"!\n\x10\x43\x61ncelJobRequest\x12\r\n\x05token\x18\x01 \x01(\t\"\xa8\x01\n\x03Job\x12\r\n\x05token\x18\x01 \x01(\t\x12\x1f\n\x05state\x18\x02 \x01(\x0e\x32\x10.gec.v1.JobState\x12\r\n\x05pages\x18\x03 \x01(\x05\x12\x12\n\npages_done\x18\x04 \x01(\x05\x12\x18\n\x10pages_incomplete\x18\x05 \x01(\x05\x12\x14\n\x0cwait_seconds\x18\x06 \x01(\x01\x12\x0f\n\x07\x65xpires\x18\x07 \x01(\x01\x12\r\n\x05\x65rror\x18\x08 \x01(\t\"0\n\x11GetJobPageRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0c\n\x04page\x18\x02 \x01(\x05\"N\n\x07JobPage\x12\x1a\n\x04span\x18\x01 \x01(\x0b\x32\x0c.gec.v1.Span\x12\'\n\x06result\x18\x02 \x01(\x0b\x32\x17.gec.v1.CorrectResponse\"\x1f\n\x0fRegisterRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x1f\n\x10RegisterResponse\x12\x0b\n\x03key\x18\x01 \x01(\t\"\x13\n\x11GetAccountRequest\"2\n\tMutedEdit\x12\x10\n\x08original\x18\x01 \x01(\t\x12\x13\n\x0breplacement\x18\x02 \x01(\t\"\x88\x01\n\x07\x41\x63\x63ount\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1b\n\x13\x63haracters_a_minute\x18\x02 \x01(\x03\x12\x12\n\ndictionary\x18\x03 \x03(\t\x12\x16\n\x0e\x64isabled_rules\x18\x04 \x03(\t\x12&\n\x0bmuted_edits\x18\x05 \x03(\x0b\x32\x11.gec.v1.MutedEdit\"\x99\x01\n\x18UpdatePreferencesRequest\x12\x11\n\tadd_words\x18\x01 \x03(\t\x12\x14\n\x0cremove_words\x18\x02 \x03(\t\x12\x15\n\rdisable_rules\x18\x03 \x03(\t\x12\x14\n\x0c\x65nable_rules\x18\x04 \x03(\t\x12\'\n\x0cunmute_edits\x18\x05 \x03(\x0b\x32\x11.gec.v1.MutedEdit\"\x93\x01\n\x13SendFeedbackRequest\x12\x10\n\x08sentence\x18\x01 \x01(\t\x12\r\n\x05start\x18\x02 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x03 \x01(\x05\x12\x13\n\x0breplacement\x18\x04 \x01(\t\x12\'\n\x0boffset_unit\x18\x05 \x01(\x0e\x32\x12.gec.v1.OffsetUnit\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x06 \x01(\x08\"%\n\x14SendFeedbackResponse\x12\r\n\x05muted\x18\x01 \x01(\x08\"+\n\x15\x45xportFeedbackRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\".\n\x0cTrainingPair\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\"V\n\x16\x45xportFeedbackResponse\x12#\n\x05pairs\x18\x01 \x03(\x0b\x32\x14.gec.v1.TrainingPair\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"t\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x1e\n\x06\x66ormat\x18\x04 \x01(\x0e\x32\x0e.gec.v1.Format\x12\x10\n\x08revision\x18\x05 \x01(\x05\x12\r\n\x05saved\x18\x06 \x01(\x01\"9\n\x13SaveDocumentRequest\x12\"\n\x08\x64ocument\x18\x01 \x01(\x0b\x32\x10.gec.v1.Document\" \n\x12GetDocumentRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x16\n\x14ListDocumentsRequest\"<\n\x15ListDocumentsResponse\x12#\n\tdocuments\x18\x01 \x03(\x0b\x32\x10.gec.v1.Document\"#\n\x15\x44\x65leteDocumentRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x18\n\x16\x44\x65leteDocumentResponse\"\x13\n\x11\x44\x65leteDataRequest\"\x14\n\x12\x44\x65leteDataResponse*U\n\nOffsetUnit\x12\x1a\n\x16OFFSET_UNIT_CODE_POINT\x10\x00\x12\x15\n\x11OFFSET_UNIT_UTF16\x10\x01\x12\x14\n\x10OFFSET_UNIT_UTF8\x10\x02*@\n\x06\x46ormat\x12\x10\n\x0c\x46ORMAT_PLAIN\x10\x00\x12\x13\n\x0f\x46ORMAT_MARKDOWN\x10\x01\x12\x0f\n\x0b\x46ORMAT_HTML\x10\x02*7\n\x08Priority\x12\x18\n\x14PRIORITY_INTERACTIVE\x10\x00\x12\x11\n\rPRIORITY_BULK\x10\x01*\xc2\x01\n\x08\x43\x61tegory\x12\x18\n\x14\x43\x41TEGORY_UNSPECIFIED\x10\x00\x12\x15\n\x11\x43\x41TEGORY_SPELLING\x10\x01\x12\x14\n\x10\x43\x41TEGORY_GRAMMAR\x10\x02\x12\x18\n\x14\x43\x41TEGORY_PUNCTUATION\x10\x03\x12\x17\n\x13\x43\x41TEGORY_TYPOGRAPHY\x10\x04\x12\x14\n\x10\x43\x41TEGORY_EUPHONY\x10\x05\x12\x12\n\x0e\x43\x41TEGORY_STYLE\x10\x06\x12\x12\n\x0e\x43\x41TEGORY_LOGIC\x10\x07*\x7f\n\x08JobState\x12\x19\n\x15JOB_STATE_UNSPECIFIED\x10\x00\x12\x15\n\x11JOB_STATE_RUNNING\x10\x01\x12\x12\n\x0eJOB_STATE_DONE\x10\x02\x12\x17\n\x13JOB_STATE_CANCELLED\x10\x03\x12\x14\n\x10JOB_STATE_FAILED\x10\x04\x32\xca\x01\n\nGecService\x12:\n\x07\x43orrect\x12\x16.gec.v1.CorrectRequest\x1a\x17.gec.v1.CorrectResponse\x12\x44\n\rCorrectStream\x12\x16.gec.v1.CorrectRequest\x1a\x17.gec.v1.CorrectResponse(\x01\x30\x01\x12:\n\x07GetInfo\x12\x16.gec.v1.GetInfoRequest\x1a\x17.gec.v1.GetInfoResponse2\xdc\x01\n\nJobService\x12\x32\n\tSubmitJob\x12\x18.gec.v1.SubmitJobRequest\x1a\x0b.gec.v1.Job\x12,\n\x06GetJob\x12\x15.gec.v1.GetJobRequest\x1a\x0b.gec.v1.Job\x12\x38\n\nGetJobPage\x12\x19.gec.v1.GetJobPageRequest\x1a\x0f.gec.v1.JobPage\x12\x32\n\tCancelJob\x12\x18.gec.v1.CancelJobRequest\x1a\x0b.gec.v1.Job2\xcd\x05\n\x0e\x41\x63\x63ountService\x12=\n\x08Register\x12\x17.gec.v1.RegisterRequest\x1a\x18.gec.v1.RegisterResponse\x12\x38\n\nGetAccount\x12\x19.gec.v1.GetAccountRequest\x1a\x0f.gec.v1.Account\x12\x46\n\x11UpdatePreferences\x12 .gec.v1.UpdatePreferencesRequest\x1a\x0f.gec.v1.Account\x12I\n\x0cSendFeedback\x12\x1b.gec.v1.SendFeedbackRequest\x1a\x1c.gec.v1.SendFeedbackResponse\x12O\n\x0e\x45xportFeedback\x12\x1d.gec.v1.ExportFeedbackRequest\x1a\x1e.gec.v1.ExportFeedbackResponse\x12=\n\x0cSaveDocument\x12\x1b.gec.v1.SaveDocumentRequest\x1a\x10.gec.v1.Document\x12;\n\x0bGetDocument\x12\x1a.gec.v1.GetDocumentRequest\x1a\x10.gec.v1.Document\x12L\n\rListDocuments\x12\x1c.gec.v1.ListDocumentsRequest\x1a\x1d.gec.v1.ListDocumentsResponse\x12O\n\x0e\x44\x65leteDocument\x12\x1d.gec.v1.DeleteDocumentRequest\x1a\x1e.gec.v1.DeleteDocumentResponse\x12\x43\n\nDeleteData\x12\x19.gec.v1.DeleteDataRequest\x1a\x1a.gec.v1.DeleteDataResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gec_grpc.v1.gec_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_OFFSETUNIT']._serialized_start=1871
-  _globals['_OFFSETUNIT']._serialized_end=1956
-  _globals['_FORMAT']._serialized_start=1958
-  _globals['_FORMAT']._serialized_end=2022
-  _globals['_PRIORITY']._serialized_start=2024
-  _globals['_PRIORITY']._serialized_end=2079
-  _globals['_CATEGORY']._serialized_start=2082
-  _globals['_CATEGORY']._serialized_end=2276
+  _globals['_OFFSETUNIT']._serialized_start=3507
+  _globals['_OFFSETUNIT']._serialized_end=3592
+  _globals['_FORMAT']._serialized_start=3594
+  _globals['_FORMAT']._serialized_end=3658
+  _globals['_PRIORITY']._serialized_start=3660
+  _globals['_PRIORITY']._serialized_end=3715
+  _globals['_CATEGORY']._serialized_start=3718
+  _globals['_CATEGORY']._serialized_end=3912
+  _globals['_JOBSTATE']._serialized_start=3914
+  _globals['_JOBSTATE']._serialized_end=4041
   _globals['_SPAN']._serialized_start=33
   _globals['_SPAN']._serialized_end=67
   _globals['_CORRECTREQUEST']._serialized_start=70
@@ -69,6 +71,62 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LIMITS']._serialized_end=1674
   _globals['_GETINFORESPONSE']._serialized_start=1677
   _globals['_GETINFORESPONSE']._serialized_end=1869
-  _globals['_GECSERVICE']._serialized_start=2279
-  _globals['_GECSERVICE']._serialized_end=2481
+  _globals['_SUBMITJOBREQUEST']._serialized_start=1871
+  _globals['_SUBMITJOBREQUEST']._serialized_end=1930
+  _globals['_GETJOBREQUEST']._serialized_start=1932
+  _globals['_GETJOBREQUEST']._serialized_end=1962
+  _globals['_CANCELJOBREQUEST']._serialized_start=1964
+  _globals['_CANCELJOBREQUEST']._serialized_end=1997
+  _globals['_JOB']._serialized_start=2000
+  _globals['_JOB']._serialized_end=2168
+  _globals['_GETJOBPAGEREQUEST']._serialized_start=2170
+  _globals['_GETJOBPAGEREQUEST']._serialized_end=2218
+  _globals['_JOBPAGE']._serialized_start=2220
+  _globals['_JOBPAGE']._serialized_end=2298
+  _globals['_REGISTERREQUEST']._serialized_start=2300
+  _globals['_REGISTERREQUEST']._serialized_end=2331
+  _globals['_REGISTERRESPONSE']._serialized_start=2333
+  _globals['_REGISTERRESPONSE']._serialized_end=2364
+  _globals['_GETACCOUNTREQUEST']._serialized_start=2366
+  _globals['_GETACCOUNTREQUEST']._serialized_end=2385
+  _globals['_MUTEDEDIT']._serialized_start=2387
+  _globals['_MUTEDEDIT']._serialized_end=2437
+  _globals['_ACCOUNT']._serialized_start=2440
+  _globals['_ACCOUNT']._serialized_end=2576
+  _globals['_UPDATEPREFERENCESREQUEST']._serialized_start=2579
+  _globals['_UPDATEPREFERENCESREQUEST']._serialized_end=2732
+  _globals['_SENDFEEDBACKREQUEST']._serialized_start=2735
+  _globals['_SENDFEEDBACKREQUEST']._serialized_end=2882
+  _globals['_SENDFEEDBACKRESPONSE']._serialized_start=2884
+  _globals['_SENDFEEDBACKRESPONSE']._serialized_end=2921
+  _globals['_EXPORTFEEDBACKREQUEST']._serialized_start=2923
+  _globals['_EXPORTFEEDBACKREQUEST']._serialized_end=2966
+  _globals['_TRAININGPAIR']._serialized_start=2968
+  _globals['_TRAININGPAIR']._serialized_end=3014
+  _globals['_EXPORTFEEDBACKRESPONSE']._serialized_start=3016
+  _globals['_EXPORTFEEDBACKRESPONSE']._serialized_end=3102
+  _globals['_DOCUMENT']._serialized_start=3104
+  _globals['_DOCUMENT']._serialized_end=3220
+  _globals['_SAVEDOCUMENTREQUEST']._serialized_start=3222
+  _globals['_SAVEDOCUMENTREQUEST']._serialized_end=3279
+  _globals['_GETDOCUMENTREQUEST']._serialized_start=3281
+  _globals['_GETDOCUMENTREQUEST']._serialized_end=3313
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_start=3315
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=3337
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=3339
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=3399
+  _globals['_DELETEDOCUMENTREQUEST']._serialized_start=3401
+  _globals['_DELETEDOCUMENTREQUEST']._serialized_end=3436
+  _globals['_DELETEDOCUMENTRESPONSE']._serialized_start=3438
+  _globals['_DELETEDOCUMENTRESPONSE']._serialized_end=3462
+  _globals['_DELETEDATAREQUEST']._serialized_start=3464
+  _globals['_DELETEDATAREQUEST']._serialized_end=3483
+  _globals['_DELETEDATARESPONSE']._serialized_start=3485
+  _globals['_DELETEDATARESPONSE']._serialized_end=3505
+  _globals['_GECSERVICE']._serialized_start=4044
+  _globals['_GECSERVICE']._serialized_end=4246
+  _globals['_JOBSERVICE']._serialized_start=4249
+  _globals['_JOBSERVICE']._serialized_end=4469
+  _globals['_ACCOUNTSERVICE']._serialized_start=4472
+  _globals['_ACCOUNTSERVICE']._serialized_end=5189
 # @@protoc_insertion_point(module_scope)

@@ -34,6 +34,14 @@ class Category(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     CATEGORY_EUPHONY: _ClassVar[Category]
     CATEGORY_STYLE: _ClassVar[Category]
     CATEGORY_LOGIC: _ClassVar[Category]
+
+class JobState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    JOB_STATE_UNSPECIFIED: _ClassVar[JobState]
+    JOB_STATE_RUNNING: _ClassVar[JobState]
+    JOB_STATE_DONE: _ClassVar[JobState]
+    JOB_STATE_CANCELLED: _ClassVar[JobState]
+    JOB_STATE_FAILED: _ClassVar[JobState]
 OFFSET_UNIT_CODE_POINT: OffsetUnit
 OFFSET_UNIT_UTF16: OffsetUnit
 OFFSET_UNIT_UTF8: OffsetUnit
@@ -50,6 +58,11 @@ CATEGORY_TYPOGRAPHY: Category
 CATEGORY_EUPHONY: Category
 CATEGORY_STYLE: Category
 CATEGORY_LOGIC: Category
+JOB_STATE_UNSPECIFIED: JobState
+JOB_STATE_RUNNING: JobState
+JOB_STATE_DONE: JobState
+JOB_STATE_CANCELLED: JobState
+JOB_STATE_FAILED: JobState
 
 class Span(_message.Message):
     __slots__ = ("start", "end")
@@ -254,3 +267,209 @@ class GetInfoResponse(_message.Message):
     rules: _containers.RepeatedCompositeFieldContainer[RuleInfo]
     limits: Limits
     def __init__(self, version: _Optional[str] = ..., models: _Optional[_Iterable[_Union[ModelInfo, _Mapping]]] = ..., languages: _Optional[_Iterable[str]] = ..., profiles: _Optional[_Iterable[_Union[ProfileInfo, _Mapping]]] = ..., rules: _Optional[_Iterable[_Union[RuleInfo, _Mapping]]] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ...) -> None: ...
+
+class SubmitJobRequest(_message.Message):
+    __slots__ = ("request",)
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    request: CorrectRequest
+    def __init__(self, request: _Optional[_Union[CorrectRequest, _Mapping]] = ...) -> None: ...
+
+class GetJobRequest(_message.Message):
+    __slots__ = ("token",)
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    token: str
+    def __init__(self, token: _Optional[str] = ...) -> None: ...
+
+class CancelJobRequest(_message.Message):
+    __slots__ = ("token",)
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    token: str
+    def __init__(self, token: _Optional[str] = ...) -> None: ...
+
+class Job(_message.Message):
+    __slots__ = ("token", "state", "pages", "pages_done", "pages_incomplete", "wait_seconds", "expires", "error")
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    PAGES_FIELD_NUMBER: _ClassVar[int]
+    PAGES_DONE_FIELD_NUMBER: _ClassVar[int]
+    PAGES_INCOMPLETE_FIELD_NUMBER: _ClassVar[int]
+    WAIT_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    EXPIRES_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    token: str
+    state: JobState
+    pages: int
+    pages_done: int
+    pages_incomplete: int
+    wait_seconds: float
+    expires: float
+    error: str
+    def __init__(self, token: _Optional[str] = ..., state: _Optional[_Union[JobState, str]] = ..., pages: _Optional[int] = ..., pages_done: _Optional[int] = ..., pages_incomplete: _Optional[int] = ..., wait_seconds: _Optional[float] = ..., expires: _Optional[float] = ..., error: _Optional[str] = ...) -> None: ...
+
+class GetJobPageRequest(_message.Message):
+    __slots__ = ("token", "page")
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
+    token: str
+    page: int
+    def __init__(self, token: _Optional[str] = ..., page: _Optional[int] = ...) -> None: ...
+
+class JobPage(_message.Message):
+    __slots__ = ("span", "result")
+    SPAN_FIELD_NUMBER: _ClassVar[int]
+    RESULT_FIELD_NUMBER: _ClassVar[int]
+    span: Span
+    result: CorrectResponse
+    def __init__(self, span: _Optional[_Union[Span, _Mapping]] = ..., result: _Optional[_Union[CorrectResponse, _Mapping]] = ...) -> None: ...
+
+class RegisterRequest(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class RegisterResponse(_message.Message):
+    __slots__ = ("key",)
+    KEY_FIELD_NUMBER: _ClassVar[int]
+    key: str
+    def __init__(self, key: _Optional[str] = ...) -> None: ...
+
+class GetAccountRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class MutedEdit(_message.Message):
+    __slots__ = ("original", "replacement")
+    ORIGINAL_FIELD_NUMBER: _ClassVar[int]
+    REPLACEMENT_FIELD_NUMBER: _ClassVar[int]
+    original: str
+    replacement: str
+    def __init__(self, original: _Optional[str] = ..., replacement: _Optional[str] = ...) -> None: ...
+
+class Account(_message.Message):
+    __slots__ = ("name", "characters_a_minute", "dictionary", "disabled_rules", "muted_edits")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    CHARACTERS_A_MINUTE_FIELD_NUMBER: _ClassVar[int]
+    DICTIONARY_FIELD_NUMBER: _ClassVar[int]
+    DISABLED_RULES_FIELD_NUMBER: _ClassVar[int]
+    MUTED_EDITS_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    characters_a_minute: int
+    dictionary: _containers.RepeatedScalarFieldContainer[str]
+    disabled_rules: _containers.RepeatedScalarFieldContainer[str]
+    muted_edits: _containers.RepeatedCompositeFieldContainer[MutedEdit]
+    def __init__(self, name: _Optional[str] = ..., characters_a_minute: _Optional[int] = ..., dictionary: _Optional[_Iterable[str]] = ..., disabled_rules: _Optional[_Iterable[str]] = ..., muted_edits: _Optional[_Iterable[_Union[MutedEdit, _Mapping]]] = ...) -> None: ...
+
+class UpdatePreferencesRequest(_message.Message):
+    __slots__ = ("add_words", "remove_words", "disable_rules", "enable_rules", "unmute_edits")
+    ADD_WORDS_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_WORDS_FIELD_NUMBER: _ClassVar[int]
+    DISABLE_RULES_FIELD_NUMBER: _ClassVar[int]
+    ENABLE_RULES_FIELD_NUMBER: _ClassVar[int]
+    UNMUTE_EDITS_FIELD_NUMBER: _ClassVar[int]
+    add_words: _containers.RepeatedScalarFieldContainer[str]
+    remove_words: _containers.RepeatedScalarFieldContainer[str]
+    disable_rules: _containers.RepeatedScalarFieldContainer[str]
+    enable_rules: _containers.RepeatedScalarFieldContainer[str]
+    unmute_edits: _containers.RepeatedCompositeFieldContainer[MutedEdit]
+    def __init__(self, add_words: _Optional[_Iterable[str]] = ..., remove_words: _Optional[_Iterable[str]] = ..., disable_rules: _Optional[_Iterable[str]] = ..., enable_rules: _Optional[_Iterable[str]] = ..., unmute_edits: _Optional[_Iterable[_Union[MutedEdit, _Mapping]]] = ...) -> None: ...
+
+class SendFeedbackRequest(_message.Message):
+    __slots__ = ("sentence", "start", "end", "replacement", "offset_unit", "accepted")
+    SENTENCE_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
+    REPLACEMENT_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_UNIT_FIELD_NUMBER: _ClassVar[int]
+    ACCEPTED_FIELD_NUMBER: _ClassVar[int]
+    sentence: str
+    start: int
+    end: int
+    replacement: str
+    offset_unit: OffsetUnit
+    accepted: bool
+    def __init__(self, sentence: _Optional[str] = ..., start: _Optional[int] = ..., end: _Optional[int] = ..., replacement: _Optional[str] = ..., offset_unit: _Optional[_Union[OffsetUnit, str]] = ..., accepted: _Optional[bool] = ...) -> None: ...
+
+class SendFeedbackResponse(_message.Message):
+    __slots__ = ("muted",)
+    MUTED_FIELD_NUMBER: _ClassVar[int]
+    muted: bool
+    def __init__(self, muted: _Optional[bool] = ...) -> None: ...
+
+class ExportFeedbackRequest(_message.Message):
+    __slots__ = ("page_token",)
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    page_token: str
+    def __init__(self, page_token: _Optional[str] = ...) -> None: ...
+
+class TrainingPair(_message.Message):
+    __slots__ = ("source", "target")
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    source: str
+    target: str
+    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ...) -> None: ...
+
+class ExportFeedbackResponse(_message.Message):
+    __slots__ = ("pairs", "next_page_token")
+    PAIRS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    pairs: _containers.RepeatedCompositeFieldContainer[TrainingPair]
+    next_page_token: str
+    def __init__(self, pairs: _Optional[_Iterable[_Union[TrainingPair, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class Document(_message.Message):
+    __slots__ = ("id", "title", "text", "format", "revision", "saved")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    SAVED_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    title: str
+    text: str
+    format: Format
+    revision: int
+    saved: float
+    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., text: _Optional[str] = ..., format: _Optional[_Union[Format, str]] = ..., revision: _Optional[int] = ..., saved: _Optional[float] = ...) -> None: ...
+
+class SaveDocumentRequest(_message.Message):
+    __slots__ = ("document",)
+    DOCUMENT_FIELD_NUMBER: _ClassVar[int]
+    document: Document
+    def __init__(self, document: _Optional[_Union[Document, _Mapping]] = ...) -> None: ...
+
+class GetDocumentRequest(_message.Message):
+    __slots__ = ("id",)
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    def __init__(self, id: _Optional[str] = ...) -> None: ...
+
+class ListDocumentsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListDocumentsResponse(_message.Message):
+    __slots__ = ("documents",)
+    DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
+    documents: _containers.RepeatedCompositeFieldContainer[Document]
+    def __init__(self, documents: _Optional[_Iterable[_Union[Document, _Mapping]]] = ...) -> None: ...
+
+class DeleteDocumentRequest(_message.Message):
+    __slots__ = ("id",)
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    def __init__(self, id: _Optional[str] = ...) -> None: ...
+
+class DeleteDocumentResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class DeleteDataRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class DeleteDataResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...

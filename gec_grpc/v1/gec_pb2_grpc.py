@@ -186,3 +186,673 @@ class GecService:
             timeout,
             metadata,
             _registered_method=True)
+
+
+class JobServiceStub:
+    """Checks a large text in the background. A job belongs to the account that submitted it.
+    """
+
+    def __init__(self, channel):
+        """Constructor.
+
+        Args:
+            channel: A grpc.Channel.
+        """
+        self.SubmitJob = channel.unary_unary(
+                '/gec.v1.JobService/SubmitJob',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.SubmitJobRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.Job.FromString,
+                _registered_method=True)
+        self.GetJob = channel.unary_unary(
+                '/gec.v1.JobService/GetJob',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.GetJobRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.Job.FromString,
+                _registered_method=True)
+        self.GetJobPage = channel.unary_unary(
+                '/gec.v1.JobService/GetJobPage',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.GetJobPageRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.JobPage.FromString,
+                _registered_method=True)
+        self.CancelJob = channel.unary_unary(
+                '/gec.v1.JobService/CancelJob',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.CancelJobRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.Job.FromString,
+                _registered_method=True)
+
+
+class JobServiceServicer:
+    """Checks a large text in the background. A job belongs to the account that submitted it.
+    """
+
+    def SubmitJob(self, request, context):
+        """The job is stored before this answers.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetJob(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetJobPage(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CancelJob(self, request, context):
+        """Stops the job if it still runs, and deletes its text and its result.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+
+def add_JobServiceServicer_to_server(servicer, server):
+    rpc_method_handlers = {
+            'SubmitJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.SubmitJob,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.SubmitJobRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.Job.SerializeToString,
+            ),
+            'GetJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetJob,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.GetJobRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.Job.SerializeToString,
+            ),
+            'GetJobPage': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetJobPage,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.GetJobPageRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.JobPage.SerializeToString,
+            ),
+            'CancelJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.CancelJob,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.CancelJobRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.Job.SerializeToString,
+            ),
+    }
+    generic_handler = grpc.method_handlers_generic_handler(
+            'gec.v1.JobService', rpc_method_handlers)
+    server.add_generic_rpc_handlers((generic_handler,))
+    server.add_registered_method_handlers('gec.v1.JobService', rpc_method_handlers)
+
+
+ # This class is part of an EXPERIMENTAL API.
+class JobService:
+    """Checks a large text in the background. A job belongs to the account that submitted it.
+    """
+
+    @staticmethod
+    def SubmitJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.JobService/SubmitJob',
+            gec__grpc_dot_v1_dot_gec__pb2.SubmitJobRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.JobService/GetJob',
+            gec__grpc_dot_v1_dot_gec__pb2.GetJobRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetJobPage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.JobService/GetJobPage',
+            gec__grpc_dot_v1_dot_gec__pb2.GetJobPageRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.JobPage.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CancelJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.JobService/CancelJob',
+            gec__grpc_dot_v1_dot_gec__pb2.CancelJobRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+
+class AccountServiceStub:
+    """What an account stores. Send its key as the metadata "authorization: Bearer KEY".
+    """
+
+    def __init__(self, channel):
+        """Constructor.
+
+        Args:
+            channel: A grpc.Channel.
+        """
+        self.Register = channel.unary_unary(
+                '/gec.v1.AccountService/Register',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.RegisterRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.RegisterResponse.FromString,
+                _registered_method=True)
+        self.GetAccount = channel.unary_unary(
+                '/gec.v1.AccountService/GetAccount',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.GetAccountRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.Account.FromString,
+                _registered_method=True)
+        self.UpdatePreferences = channel.unary_unary(
+                '/gec.v1.AccountService/UpdatePreferences',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.UpdatePreferencesRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.Account.FromString,
+                _registered_method=True)
+        self.SendFeedback = channel.unary_unary(
+                '/gec.v1.AccountService/SendFeedback',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.SendFeedbackRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.SendFeedbackResponse.FromString,
+                _registered_method=True)
+        self.ExportFeedback = channel.unary_unary(
+                '/gec.v1.AccountService/ExportFeedback',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.ExportFeedbackRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.ExportFeedbackResponse.FromString,
+                _registered_method=True)
+        self.SaveDocument = channel.unary_unary(
+                '/gec.v1.AccountService/SaveDocument',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.SaveDocumentRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.Document.FromString,
+                _registered_method=True)
+        self.GetDocument = channel.unary_unary(
+                '/gec.v1.AccountService/GetDocument',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.GetDocumentRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.Document.FromString,
+                _registered_method=True)
+        self.ListDocuments = channel.unary_unary(
+                '/gec.v1.AccountService/ListDocuments',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.ListDocumentsRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.ListDocumentsResponse.FromString,
+                _registered_method=True)
+        self.DeleteDocument = channel.unary_unary(
+                '/gec.v1.AccountService/DeleteDocument',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.DeleteDocumentRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.DeleteDocumentResponse.FromString,
+                _registered_method=True)
+        self.DeleteData = channel.unary_unary(
+                '/gec.v1.AccountService/DeleteData',
+                request_serializer=gec__grpc_dot_v1_dot_gec__pb2.DeleteDataRequest.SerializeToString,
+                response_deserializer=gec__grpc_dot_v1_dot_gec__pb2.DeleteDataResponse.FromString,
+                _registered_method=True)
+
+
+class AccountServiceServicer:
+    """What an account stores. Send its key as the metadata "authorization: Bearer KEY".
+    """
+
+    def Register(self, request, context):
+        """Only where the operator has opened registration.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetAccount(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdatePreferences(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SendFeedback(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportFeedback(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SaveDocument(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetDocument(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListDocuments(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteDocument(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteData(self, request, context):
+        """Deletes the account's jobs, documents, preferences and feedback. Its keys go on working.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+
+def add_AccountServiceServicer_to_server(servicer, server):
+    rpc_method_handlers = {
+            'Register': grpc.unary_unary_rpc_method_handler(
+                    servicer.Register,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.RegisterRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.RegisterResponse.SerializeToString,
+            ),
+            'GetAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetAccount,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.GetAccountRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.Account.SerializeToString,
+            ),
+            'UpdatePreferences': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdatePreferences,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.UpdatePreferencesRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.Account.SerializeToString,
+            ),
+            'SendFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.SendFeedback,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.SendFeedbackRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.SendFeedbackResponse.SerializeToString,
+            ),
+            'ExportFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportFeedback,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.ExportFeedbackRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.ExportFeedbackResponse.SerializeToString,
+            ),
+            'SaveDocument': grpc.unary_unary_rpc_method_handler(
+                    servicer.SaveDocument,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.SaveDocumentRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.Document.SerializeToString,
+            ),
+            'GetDocument': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetDocument,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.GetDocumentRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.Document.SerializeToString,
+            ),
+            'ListDocuments': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListDocuments,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.ListDocumentsRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.ListDocumentsResponse.SerializeToString,
+            ),
+            'DeleteDocument': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteDocument,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.DeleteDocumentRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.DeleteDocumentResponse.SerializeToString,
+            ),
+            'DeleteData': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteData,
+                    request_deserializer=gec__grpc_dot_v1_dot_gec__pb2.DeleteDataRequest.FromString,
+                    response_serializer=gec__grpc_dot_v1_dot_gec__pb2.DeleteDataResponse.SerializeToString,
+            ),
+    }
+    generic_handler = grpc.method_handlers_generic_handler(
+            'gec.v1.AccountService', rpc_method_handlers)
+    server.add_generic_rpc_handlers((generic_handler,))
+    server.add_registered_method_handlers('gec.v1.AccountService', rpc_method_handlers)
+
+
+ # This class is part of an EXPERIMENTAL API.
+class AccountService:
+    """What an account stores. Send its key as the metadata "authorization: Bearer KEY".
+    """
+
+    @staticmethod
+    def Register(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.AccountService/Register',
+            gec__grpc_dot_v1_dot_gec__pb2.RegisterRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.RegisterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.AccountService/GetAccount',
+            gec__grpc_dot_v1_dot_gec__pb2.GetAccountRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.Account.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdatePreferences(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.AccountService/UpdatePreferences',
+            gec__grpc_dot_v1_dot_gec__pb2.UpdatePreferencesRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.Account.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SendFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.AccountService/SendFeedback',
+            gec__grpc_dot_v1_dot_gec__pb2.SendFeedbackRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.SendFeedbackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.AccountService/ExportFeedback',
+            gec__grpc_dot_v1_dot_gec__pb2.ExportFeedbackRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.ExportFeedbackResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SaveDocument(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.AccountService/SaveDocument',
+            gec__grpc_dot_v1_dot_gec__pb2.SaveDocumentRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.Document.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetDocument(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.AccountService/GetDocument',
+            gec__grpc_dot_v1_dot_gec__pb2.GetDocumentRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.Document.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListDocuments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.AccountService/ListDocuments',
+            gec__grpc_dot_v1_dot_gec__pb2.ListDocumentsRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.ListDocumentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteDocument(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.AccountService/DeleteDocument',
+            gec__grpc_dot_v1_dot_gec__pb2.DeleteDocumentRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.DeleteDocumentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteData(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gec.v1.AccountService/DeleteData',
+            gec__grpc_dot_v1_dot_gec__pb2.DeleteDataRequest.SerializeToString,
+            gec__grpc_dot_v1_dot_gec__pb2.DeleteDataResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

@@ -34,6 +34,7 @@ def _pair_forms(old: str, new: str) -> dict[str, str]:
 
 ENGLISH = Language(
     code="en",
+    names={"en": "English", "en-US": "English (US)", "en-GB": "English (GB)"},
     lexicon=Lexicon(
         lemmas=morphology.lemmas,
         inflections=morphology.inflections,

@@ -14,6 +14,7 @@ from gec_grpc.languages.uk.typos import TYPOS
 
 UKRAINIAN = Language(
     code="uk",
+    names={"uk-UA": "Ukrainian"},
     lexicon=LEXICON,
     typos=TYPOS,
     sentence_rules="uk_two",

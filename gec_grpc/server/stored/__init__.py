@@ -1,0 +1,1 @@
+"""The methods that use the database, whether they are called by gRPC or by HTTP."""

@@ -1,0 +1,1 @@
+"""What accounts store, on SQLite or PostgreSQL. Each function runs in one transaction."""

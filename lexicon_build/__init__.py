@@ -1,0 +1,1 @@
+"""Makes the lexicons that hatch_build.py puts into the package."""
