@@ -5,7 +5,8 @@ from itertools import accumulate
 import msgspec
 
 from gec_grpc.errors import InvalidArgumentError
-from gec_grpc.markup.prose import Prose, ProseWriter
+from gec_grpc.markup.prose import Prose
+from gec_grpc.markup.writer import ProseWriter
 
 
 class _Annotation(msgspec.Struct, rename="camel"):

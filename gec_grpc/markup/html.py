@@ -5,7 +5,8 @@ import re
 from html.parser import HTMLParser
 from itertools import accumulate
 
-from gec_grpc.markup.prose import PLACEHOLDER, Prose, ProseWriter
+from gec_grpc.markup.prose import Prose
+from gec_grpc.markup.writer import PLACEHOLDER, ProseWriter
 
 _BLOCKS = frozenset(
     """address article aside blockquote body button caption center dd details dialog div dl dt
@@ -20,6 +21,7 @@ _OBJECTS = frozenset(("embed", "img", "input"))
 _ASIDES = frozenset(
     ("iframe", "noembed", "noframes", "pre", "script", "style", "sub", "sup", "xmp")
 )
+_LONGEST_ENTITY = 32
 _COLLAPSED = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 
 
@@ -91,7 +93,7 @@ class HtmlReader(HTMLParser):
         writer.copy(start, end)
 
     def handle_entityref(self, name: str) -> None:
-        if self._depth:
+        if self._depth or len(name) > _LONGEST_ENTITY:
             return
         original, start = self._writer.original, self._position()
         end = start + len(name) + 1

@@ -7,7 +7,8 @@ import pyromark
 from pyromark import Options
 
 from gec_grpc.markup.html import HtmlReader
-from gec_grpc.markup.prose import PLACEHOLDER, Prose, ProseWriter
+from gec_grpc.markup.prose import Prose
+from gec_grpc.markup.writer import PLACEHOLDER, ProseWriter
 
 _EXTENSIONS = (
     Options.ENABLE_TABLES
@@ -22,8 +23,8 @@ _EXTENSIONS = (
     | Options.ENABLE_WIKILINKS
 )
 _INLINE = frozenset(("Emphasis", "Strong", "Strikethrough", "Link", "Image"))
-_CODE = frozenset(("Code", "InlineMath", "DisplayMath"))
-_NOT_PROSE = frozenset(("CodeBlock", "MetadataBlock", "HtmlBlock"))
+_OBJECTS = frozenset(("Code", "InlineMath", "DisplayMath", "Image", "Link"))
+_NOT_PROSE = frozenset(("CodeBlock", "MetadataBlock", "HtmlBlock", "Image"))
 # The text of any other link is its target too.
 _LABELLED_LINKS = ("Inline", "Reference")
 _BREAKS = {"SoftBreak": " ", "HardBreak": "\n"}
@@ -31,25 +32,12 @@ _BREAKS = {"SoftBreak": " ", "HardBreak": "\n"}
 
 def read_markdown(text: str) -> Prose:
     writer = ProseWriter(text)
-    html, skip_to = HtmlReader(writer), 0
+    html = HtmlReader(writer)
     for kind, value, start, end in _events(text):
-        if start < skip_to:
-            continue
-        if kind in ("Start", "End"):
-            tag, details = _named(value)
-            if tag not in _INLINE:
-                html.end_block()
-            if kind == "End":
-                continue
-            is_object = tag == "Image" or (
-                tag == "Link" and details["link_type"] not in _LABELLED_LINKS
-            )
-            if tag == "HtmlBlock":
-                _read_html_block(html, text, start, end)
-            elif is_object and html.is_in_prose:
-                writer.stand_in(PLACEHOLDER, start, end)
-            if is_object or tag in _NOT_PROSE:
-                skip_to = end
+        if kind == "Edge":
+            html.end_block()
+        elif kind == "HtmlBlock":
+            _read_html_block(html, text, start, end)
         elif kind == "InlineHtml":
             html.read(start, end)
         elif html.is_in_prose:
@@ -61,11 +49,10 @@ def _read_html_block(html: HtmlReader, text: str, start: int, end: int) -> None:
     # In a quotation, its lines hold Markdown's marks too.
     if ">" not in text[text.rfind("\n", 0, start) + 1 : start]:
         html.read(start, end)
-    html.end_block()
 
 
 def _write(writer: ProseWriter, kind: str, value: Any, start: int, end: int) -> None:
-    if kind in _CODE or kind in _BREAKS:
+    if kind in _OBJECTS or kind in _BREAKS:
         writer.stand_in(_BREAKS.get(kind, PLACEHOLDER), start, end)
     elif kind == "Text" and writer.original[start:end] != value:
         writer.stand_in(value, start, end)
@@ -81,8 +68,8 @@ def _named(event: Any) -> tuple[str, Any]:
 
 
 def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
-    """With offsets in code points. An element's end is an empty range at its last offset, and
-    the start of a container has no end."""
+    """With offsets in code points. An element that holds no prose is one event, under its tag.
+    Of the others, a block's start and end are each an "Edge", and an inline one's are left out."""
     body = text.removeprefix("\ufeff")
     data, byte, position = body.encode(), 0, len(text) - len(body)
 
@@ -93,9 +80,17 @@ def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
         byte = target
         return position
 
+    read_to = 0
     for event, span in pyromark.events_with_range(body, options=_EXTENSIONS):
         kind, value = _named(event)
-        start = locate(span["end" if kind == "End" else "start"])
-        # Measuring each of many nested containers would take quadratic time.
-        is_container = kind == "Start" and _named(value)[0] not in _NOT_PROSE | {"Link", "Image"}
-        yield kind, value, start, start if is_container else locate(span["end"])
+        if kind in ("Start", "End") and _named(value)[0] not in _INLINE:
+            yield "Edge", None, 0, 0
+        if kind == "End" or span["start"] < read_to:
+            continue
+        if kind == "Start":
+            kind, details = _named(value)
+            is_target = kind == "Link" and details["link_type"] not in _LABELLED_LINKS
+            if not (is_target or kind in _NOT_PROSE):
+                continue
+            read_to = span["end"]
+        yield kind, value, locate(span["start"]), locate(span["end"])

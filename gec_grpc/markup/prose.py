@@ -2,29 +2,16 @@
 
 from bisect import bisect_left, bisect_right
 from operator import attrgetter
-from typing import NamedTuple
 
 from msgspec import Struct
 from rapidfuzz.distance import Postfix, Prefix
 
+from gec_grpc.markup.pieces import Piece, Pieces
 from gec_grpc.text.edits import Replacement
 from gec_grpc.text.tokens import Span
 
-BLOCK_BREAK = "\n\n"
-# It stands for code or a picture. The pipeline protects it, as it does any placeholder.
-PLACEHOLDER = "{}"
 _SYNTAX = frozenset("<>&*_`[]\\|~#$")
 _OFFSET, _START, _END = map(attrgetter, ("offset", "start", "end"))
-
-
-class Piece(NamedTuple):
-    """It runs in the prose from `offset` to the next piece, and stands for `start:end`."""
-
-    offset: int
-    start: int
-    end: int
-    # Only a copy may be edited. The others stand in for an entity, a line break or code.
-    is_copy: bool
 
 
 class Prose(Struct, frozen=True):
@@ -32,7 +19,11 @@ class Prose(Struct, frozen=True):
 
     original: str
     text: str
-    pieces: list[Piece]
+    packed_pieces: bytes
+
+    @property
+    def pieces(self) -> Pieces:
+        return Pieces(self.packed_pieces)
 
     def to_original(self, start: int, end: int) -> Span:
         first, last = self._piece_at(start), self._piece_at(max(end - 1, start))
@@ -73,12 +64,13 @@ class Prose(Struct, frozen=True):
         """A range of the prose, with the original up to where the rest of the prose starts."""
         first = self.to_original(start, start)[0] if start else 0
         last = self.to_original(end, end)[0] if end < len(self.text) else len(self.original)
-        pieces = []
+        packed = bytearray()
         for index in range(self._index_at(start), self._index_at(end - 1) + 1):
-            low, high = max(self.pieces[index].offset, start), min(self._end_of(index), end)
-            left, right = (min(edge, last) - first for edge in self.to_original(low, high))
-            pieces.append(Piece(low - start, left, right, self.pieces[index].is_copy))
-        return Prose(self.original[first:last], self.text[start:end], pieces)
+            offset, left, right, is_copy = self.pieces[index]
+            left += max(start - offset, 0) * is_copy
+            left, right = min(left, last) - first, min(right, last) - first
+            packed += Piece(max(offset - start, 0), left, right, is_copy).packed()
+        return Prose(self.original[first:last], self.text[start:end], bytes(packed))
 
     def _place_whole(self, start: int, end: int, new: str) -> Replacement | None:
         index = self._index_at(start)
@@ -114,45 +106,6 @@ class Prose(Struct, frozen=True):
 
 def _differ(first: str, second: str) -> bool:
     return (first.isspace() and second.isalnum()) or (first.isalnum() and second.isspace())
-
-
-class ProseWriter:
-    """Takes a document's pieces in their order. What it is not given is markup."""
-
-    def __init__(self, original: str) -> None:
-        self.original = original
-        self._texts: list[str] = []
-        self._pieces: list[Piece] = []
-        self._size = 0
-
-    @property
-    def is_after_space(self) -> bool:
-        return not self._texts or self._texts[-1][-1] in " \n"
-
-    def copy(self, start: int, end: int) -> None:
-        self._add(self.original[start:end], start, end, True)
-
-    def stand_in(self, text: str, start: int, end: int) -> None:
-        self._add(text, start, end, False)
-
-    def end_block(self) -> None:
-        if self._texts and self._texts[-1] != BLOCK_BREAK:
-            self.stand_in(BLOCK_BREAK, self._pieces[-1].end, self._pieces[-1].end)
-
-    def finish(self) -> Prose:
-        return Prose(self.original, "".join(self._texts), self._pieces)
-
-    def _add(self, text: str, start: int, end: int, is_copy: bool) -> None:
-        last = self._pieces[-1] if self._pieces else None
-        # A parser may repeat a range, or go back to one.
-        if not text or (last and start < last.end):
-            return
-        if is_copy and last and last.is_copy and last.end == start:
-            self._pieces[-1] = last._replace(end=end)
-        else:
-            self._pieces.append(Piece(self._size, start, end, is_copy))
-        self._texts.append(text)
-        self._size += len(text)
 
 
 # A text to check: plain, or with its prose already found.

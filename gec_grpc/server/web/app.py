@@ -48,6 +48,8 @@ def make_app(checking: Checking, stored: StoredMethods, info: Info) -> web.Appli
             return await handler(request)
         except GecError as error:
             return _refusal(request, error)
+        except UnicodeEncodeError:
+            return _refusal(request, InvalidArgumentError("a header or the query is not in UTF-8"))
 
     async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_HEADERS)

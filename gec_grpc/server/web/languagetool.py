@@ -12,7 +12,8 @@ from gec_grpc.engine import LARGE_TEXT
 from gec_grpc.errors import GecError, InvalidArgumentError
 from gec_grpc.languages.registry import LANGUAGES
 from gec_grpc.markup.annotations import read_annotated
-from gec_grpc.markup.prose import Prose, ProseWriter
+from gec_grpc.markup.prose import Prose
+from gec_grpc.markup.writer import ProseWriter
 from gec_grpc.server.callers import key_in
 from gec_grpc.server.checking import Checking
 from gec_grpc.server.records import Call
