@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from gec_grpc.cli.main import main
 from tests.gateway import COMMAND
 
 M2 = """\
@@ -97,3 +98,21 @@ def test_the_served_pipeline_keeps_its_accuracy(evaluate, gateway):
     assert (
         scores["MRR"] > scores["Top-1 accuracy"] > report["unchanged"]["scores"]["Top-1 accuracy"]
     )
+
+
+def test_the_report_sets_two_systems_side_by_side_and_keeps_text_as_text(tmp_path):
+    columns = {
+        "source": ["Це проект.", "Це <script> $x$ тут.", "Вони йде додому."],
+        "reference": ["Це проєкт.", "Це <script> $x$ тут.", "Вони йдуть додому."],
+        "$other$": ["Це проєкт.", "Оце <script> $x$ тут.", "Вони йде додому."],
+    }
+    for name, lines in columns.items():
+        (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
+    names = {"source": "source", "reference": "reference", "compare": "$other$", "report": "page"}
+    assert main(["evaluate", *(f"--{flag}={tmp_path / name}" for flag, name in names.items())]) == 0
+    page = (tmp_path / "page").read_text(encoding="utf-8")
+    assert page.count('src="data:image/svg+xml') == page.count("src=") == 7
+    assert "<script" not in page
+    alarms, misses = page.split("The worst false alarms")[1].split("The worst misses")
+    assert "<del> Це</del><ins> Оце</ins>" in alarms.split("$other$")[1]
+    assert "<del> йде</del><ins> йдуть</ins>" in misses.split("$other$")[1]

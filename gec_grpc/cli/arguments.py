@@ -160,6 +160,8 @@ def _add_evaluate(parser: ArgumentParser) -> None:
     add("--source", metavar="FILE", help="the sentences as they were written, one a line")
     add("--hypothesis", metavar="FILE", help="score these lines instead of the pipeline")
     add("--save", metavar="FILE", type=Path, help="write the corrected lines here")
+    add("--report", metavar="FILE", type=Path, help="write an HTML page of plots and errors")
+    add("--compare", metavar="FILE", help="another system's lines, to set beside these on it")
     add("--json", action="store_true")
     add("--n-best", type=int, default=10, help="the length of the list for MRR; default: 10")
     _add_request_options(parser)

@@ -1,0 +1,1 @@
+"""The error report: one HTML page that needs nothing beside it."""
