@@ -37,13 +37,9 @@ CORRECT = [
 ]
 
 
-@pytest.mark.parametrize(
-    "share",
-    [0.5, pytest.param(0.85, marks=pytest.mark.xfail(reason="the aim; the tagger falls short"))],
-)
-def test_most_cases_are_mended(engine, share):
+def test_most_cases_are_mended(engine):
     mended = sum(engine.correct(case["text"]).corrected_text in case["expect"] for case in WRONG)
-    assert mended >= share * len(WRONG)
+    assert mended >= 0.85 * len(WRONG)
 
 
 @pytest.mark.parametrize("case", [c for c in CASES if c not in WRONG], ids=lambda case: case["id"])

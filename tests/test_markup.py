@@ -42,6 +42,7 @@ def mended(text):
         (HTML, "<pre>проект</pre><ul><li>Це&nbsp;‹проект|проєкт›<li>Це <kbd>проект</kbd></ul>"),
         (HTML, "<p>She ate ‹a|an› <em>apple</em> &amp; a pear.</p>"),
         (HTML, "<p>Це <b>п</b>ро‹е|є›кт.</p>"),
+        (MARKDOWN, "Це ‹проект|проєкт›:\r\r```\rпроект\r```\r\rЦе ‹проект|проєкт›."),
         (HTML, "<br><hr>"),
         (MARKDOWN, ""),
     ],

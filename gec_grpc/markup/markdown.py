@@ -1,5 +1,6 @@
 """The prose of CommonMark, with GitHub's extensions, front matter and mathematics."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -33,6 +34,8 @@ _BREAKS = {"SoftBreak": " ", "HardBreak": "\n"}
 def read_markdown(text: str) -> Prose:
     writer = ProseWriter(text)
     html = HtmlReader(writer)
+    # The parser takes a lone CR for a line's end in some places only.
+    text = re.sub(r"\r(?!\n)", "\n", text)
     for kind, value, start, end in _events(text):
         if kind == "Edge":
             html.end_block()

@@ -10,7 +10,7 @@ from gec_grpc.languages.dates import YEAR, date_check
 from gec_grpc.languages.en import words
 from gec_grpc.languages.en.dictionary import LEXICONS, is_spelled, zipf
 from gec_grpc.languages.en.government import governed_preposition
-from gec_grpc.languages.en.morphology import irregular_forms, paradigms, slots_of
+from gec_grpc.languages.en.morphology import ADJECTIVE, NOUN, irregular_forms, paradigms, slots_of
 from gec_grpc.languages.language import Check
 from gec_grpc.text.edits import Finding
 from gec_grpc.text.sentences import Passage
@@ -33,6 +33,14 @@ _MAY_REPEAT = words.listed(
 )
 # Such verbs have two participles, and one is the past: "learnt", "showed", "got".
 _EITHER_PARTICIPLE = re.compile(r"(?:ed|ot|od)$")
+_COPULAS = words.listed("am is was")
+_PEOPLE = words.listed(
+    """i he she mother father mum mom dad sister brother son daughter wife husband aunt uncle cousin
+    grandmother grandfather friend girlfriend boyfriend neighbour neighbor colleague"""
+)
+_AGENT = re.compile(r"[a-z]{3,}(?:er|or|ist|ian|ant|(?<!m)ent|ee|ect|man)")
+# A noun whose plural is nearly as common, in Zipf units, is one that people count.
+_COUNTED_GAP = 0.6
 _MIN_SENTENCE_TOKENS = 4
 # A shorter or rarer name in small letters may as well be a typo or a term.
 _MIN_NAME_LENGTH, _WELL_KNOWN = 5, 4.0
@@ -120,6 +128,21 @@ def _participle(passage: Passage) -> Iterator[Finding]:
             yield Finding(start, end, participle, (passage.tokens[auxiliary].start, end))
 
 
+def _bare_occupation(passage: Passage) -> Iterator[Finding]:
+    """Many languages say what someone is with no article: "she is teacher"."""
+    if passage.vocabulary.isdisjoint(_COPULAS):
+        return
+    for index, (text, start, _) in enumerate(passage.tokens):
+        # A post that one person holds needs none, but then more words follow: "is director of".
+        is_predicate = passage.word(index - 1) in _COPULAS and passage.word(index + 1) in (".", ",")
+        if not (is_predicate and _AGENT.fullmatch(text) and passage.word(index - 2) in _PEOPLE):
+            continue
+        own = {one.part: one.forms for one in paradigms(text)}
+        plural = own.get(NOUN, {}).get("NNS", "")
+        if ADJECTIVE not in own and zipf(plural) > zipf(text) - _COUNTED_GAP:
+            yield Finding(start, start, f"{words.article_for(text)} ")
+
+
 def _is_main_clause(opening: Sequence[str]) -> bool:
     """In "all she had went on books", "had" ends a clause."""
     has_inner_subject = len(opening) > 1 and opening[-1] in words.SUBJECTS - {"who", "which"}
@@ -147,6 +170,7 @@ CHECKS: dict[str, Check] = {
     "doubled_word": _doubled_word,
     "capitals": _capitals,
     "irregular": _irregular,
+    "bare_occupation": _bare_occupation,
     "participle": _participle,
     "governed_preposition": governed_preposition,
     "american": partial(_regional, "us"),

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from gec_grpc.languages.en import words
@@ -42,19 +43,26 @@ def _forms(head: str) -> set[str]:
     return {inflections(head).get(slot, head) for slot in ("VB", "VBZ", "VBG")}
 
 
+def _is_in_phrase(word: str) -> bool:
+    return word not in words.PREPOSITIONS
+
+
 def governed_preposition(passage: Passage) -> Iterator[Finding]:
     table = _table()
     if table.keys().isdisjoint(passage.vocabulary):
         return
     for index, head in enumerate(passage.words[:-2]):
-        wrong, phrase = passage.words[index + 1], passage.words[index + 2 :][:_PHRASE_WORDS]
+        wrong, phrase = (
+            passage.words[index + 1],
+            passage.words[index + 2 : index + 2 + _PHRASE_WORDS],
+        )
         right = table.get(head, {}).get(wrong)
         if (
             right is None
             # The word's own phrase may stand elsewhere: "what she is afraid of from now on".
             or right in passage.vocabulary
             or not phrase[0].isalpha()
-            or not _CIRCUMSTANCES.isdisjoint(phrase)
+            or not _CIRCUMSTANCES.isdisjoint(takewhile(_is_in_phrase, phrase))
             or (wrong == "to" and phrase[0] not in _OBJECT_OPENERS)
             # It is a noun here.
             or passage.word(index - 1) in words.DETERMINERS - {"that", "all", "both"}
