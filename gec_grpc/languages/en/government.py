@@ -43,8 +43,9 @@ def _forms(head: str) -> set[str]:
     return {inflections(head).get(slot, head) for slot in ("VB", "VBZ", "VBG")}
 
 
-def _is_in_phrase(word: str) -> bool:
-    return word not in words.PREPOSITIONS
+def _is_circumstance(following: list[str]) -> bool:
+    phrase = takewhile(lambda word: word not in words.PREPOSITIONS, following)
+    return any(word in _CIRCUMSTANCES for word in phrase)
 
 
 def governed_preposition(passage: Passage) -> Iterator[Finding]:
@@ -62,7 +63,7 @@ def governed_preposition(passage: Passage) -> Iterator[Finding]:
             # The word's own phrase may stand elsewhere: "what she is afraid of from now on".
             or right in passage.vocabulary
             or not phrase[0].isalpha()
-            or not _CIRCUMSTANCES.isdisjoint(takewhile(_is_in_phrase, phrase))
+            or _is_circumstance(phrase)
             or (wrong == "to" and phrase[0] not in _OBJECT_OPENERS)
             # It is a noun here.
             or passage.word(index - 1) in words.DETERMINERS - {"that", "all", "both"}
