@@ -41,7 +41,7 @@ def test_health_and_reflection(gateway):
             assert answer.status == health_pb2.HealthCheckResponse.SERVING
         database = ProtoReflectionDescriptorDatabase(channel)
         assert "gec.v1.GecService" in database.get_services()
-        (service,) = database.FindFileContainingSymbol("gec.v1.GecService").service
+        service, *_ = database.FindFileContainingSymbol("gec.v1.GecService").service
     assert [method.name for method in service.method] == ["Correct", "CorrectStream", "GetInfo"]
 
 

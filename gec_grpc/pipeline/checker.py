@@ -20,6 +20,8 @@ from gec_grpc.text.edits import Remark, conflicts, merge_spans
 from gec_grpc.text.sentences import Passage
 from gec_grpc.timing import timed_stage
 
+UNAVAILABLE = "its model is unavailable"
+
 
 class Verdict(NamedTuple):
     """The result of a task, with offsets into its text."""
@@ -66,7 +68,7 @@ def _stage(name: str, checks: Sequence[Check]) -> Iterator[None]:
     except UnavailableError:
         if checks[0].pipeline.needs_every_stage:
             raise
-        _degrade(name, checks, "its model is unavailable")
+        _degrade(name, checks, UNAVAILABLE)
     except Exception as error:
         if len(checks) > 1:
             raise  # the batcher tries each task alone

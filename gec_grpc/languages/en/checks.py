@@ -132,7 +132,7 @@ def _bare_occupation(passage: Passage) -> Iterator[Finding]:
     """Many languages say what someone is with no article: "she is teacher"."""
     if passage.vocabulary.isdisjoint(_COPULAS):
         return
-    for index, (text, start, _) in enumerate(passage.tokens):
+    for index, (text, _, _) in enumerate(passage.tokens):
         # A post that one person holds needs none, but then more words follow: "is director of".
         is_predicate = passage.word(index - 1) in _COPULAS and passage.word(index + 1) in (".", ",")
         if not (is_predicate and _AGENT.fullmatch(text) and passage.word(index - 2) in _PEOPLE):
@@ -140,7 +140,9 @@ def _bare_occupation(passage: Passage) -> Iterator[Finding]:
         own = {one.part: one.forms for one in paradigms(text)}
         plural = own.get(NOUN, {}).get("NNS", "")
         if ADJECTIVE not in own and zipf(plural) > zipf(text) - _COUNTED_GAP:
-            yield Finding(start, start, f"{words.article_for(text)} ")
+            # Where the tagger would put it, or both might be applied.
+            gap = passage.tokens[index - 1].end
+            yield Finding(gap, gap, f" {words.article_for(text)}")
 
 
 def _is_main_clause(opening: Sequence[str]) -> bool:

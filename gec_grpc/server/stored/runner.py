@@ -14,7 +14,7 @@ from gec_grpc.engine import Engine
 from gec_grpc.errors import GecError, NotFoundError, log_failure
 from gec_grpc.markup.parts import shifted
 from gec_grpc.markup.prose import text_of
-from gec_grpc.pipeline.foreign import is_shortfall
+from gec_grpc.pipeline.checker import UNAVAILABLE
 from gec_grpc.server.checking import Checking
 from gec_grpc.server.stored.link import Link
 from gec_grpc.text.edits import merge_spans, spans_within
@@ -117,7 +117,8 @@ class JobRunner:
 
 
 def _is_degraded(correction: Correction) -> bool:
-    return any(is_shortfall(part.stage, part.reason) for part in correction.skipped)
+    """Only in a way that waiting may mend."""
+    return any(part.reason == UNAVAILABLE for part in correction.skipped)
 
 
 def _page(claim: queue.Claim, correction: Correction) -> pb.JobPage:
