@@ -130,7 +130,7 @@ def test_a_degraded_page_waits_for_a_gateway_that_can_do_it_whole(new_database):
 
 def test_the_last_attempt_says_what_it_lacks_and_then_the_job_expires(new_database):
     database = new_database()
-    settings = {"GEC_JOB_ATTEMPTS": "1", "GEC_JOB_HOURS": str(4 / 3_600)}
+    settings = {"GEC_JOB_ATTEMPTS": "1", "GEC_JOB_HOURS": str(8 / 3_600)}
     with (
         gateway_on(database, GEC_TRITON=f"127.0.0.1:{free_port()}", **settings) as gateway,
         Client(gateway.address) as client,
