@@ -27,7 +27,6 @@ def run(arguments: Namespace) -> int:
     documents, status = read_documents(arguments), 0
     is_report = arguments.check or any(Path(name).is_dir() for name in arguments.files)
     kind = arguments.output or (None if arguments.in_place else "diff" if is_report else "text")
-    ends_lines = arguments.text is not None or len(documents) > 1
     with open_backend(arguments) as correct_all:
         for document, correction in _corrections(documents, correct_all):
             if arguments.in_place and correction.edits:
@@ -36,14 +35,14 @@ def run(arguments: Namespace) -> int:
                 status = WOULD_CHANGE
             elif correction.skipped:
                 status = status or INCOMPLETE
+            rendered = _render(kind, document, correction) if kind else ""
+            # Files that follow one another must not share a line.
+            runs_on = len(documents) > 1 and rendered[-1:] not in "\n"
+            if kind == "text" and (runs_on or arguments.text is not None):
+                rendered += "\n"
             with tqdm.external_write_mode():
-                if kind:
-                    rendered = _render(kind, document, correction)
-                    # Files that follow one another must not share a line.
-                    is_open = arguments.text is not None or rendered[-1:] not in "\n"
-                    rendered += "\n" * (kind == "text" and ends_lines and is_open)
-                    sys.stdout.buffer.write(rendered.encode(errors="replace"))
-                    sys.stdout.flush()
+                sys.stdout.buffer.write(rendered.encode(errors="replace"))
+                sys.stdout.flush()
                 _report_skipped(document, correction)
     return status
 

@@ -40,17 +40,18 @@ def run(arguments: Namespace) -> int:
     if arguments.recipe == "seq2seq":
         train_decoder(arguments)
         return 0
-    if arguments.recipe == "chooser":
-        manifest = read_any_manifest(arguments.model)
+    manifest = read_any_manifest(arguments.model) if arguments.recipe == "chooser" else None
+    if manifest:
         arguments.language = manifest.language
-        if not validation(arguments.validation, manifest.language):
+    held = validation(arguments.validation, arguments.language)
+    if manifest:
+        if not held:
             raise ConfigError(f"for {manifest.language!r}, name the data with --validation")
         shutil.copytree(arguments.model, output, dirs_exist_ok=True)
         if manifest.kind == "decoder":
             calibrate(arguments)
             return 0
-    held = validation(arguments.validation, arguments.language)
-    if arguments.recipe != "chooser":
+    else:
         _train_network(arguments, held)
     if arguments.recipe != "teacher":
         scores = calibrate_tagger(output, held).scores

@@ -22,8 +22,10 @@ def split_document(text: str, format: Format = Format.PLAIN) -> list[Source]:
     """The whole is parsed first, since a part alone may be read in another way."""
     source = read_source(text, format)
     chunks = _split_text(text_of(source))
-    if isinstance(source, str) or len(chunks) == 1:
-        return [*chunks] if isinstance(source, str) else [source]
+    if isinstance(source, str):
+        return [*chunks]
+    if len(chunks) == 1:
+        return [source]
     return [source.cut(*span) for span in pairwise(accumulate(map(len, chunks), initial=0))]
 
 
