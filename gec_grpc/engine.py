@@ -71,9 +71,9 @@ class _Pending(NamedTuple):
 class Engine:
     """Safe to share between threads; concurrent calls are batched. Failures raise `GecError`."""
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    def __init__(self, settings: Settings | None = None, models: Models | None = None) -> None:
         settings = settings or Settings()
-        threads, self._models = settings.thread_count, Models(settings)
+        threads, self._models = settings.thread_count, models or Models(settings)
         self._pipelines = load_pipelines(settings, self._models)
         workers = threads * (_WORKERS_A_CORE_WITH_TRITON if settings.triton else 1)
         is_on_gpu = self._models.hardware.device == "cuda"

@@ -43,6 +43,24 @@ def write_toy_task(folder):
     return targets
 
 
+def write_tiny_encoder(folder, texts):
+    """An XLM-R with random weights."""
+    model, pieces = sentencepiece_model(texts, 45)
+    specials = [(piece, 0.0) for piece in _SPECIALS]
+    vocabulary = specials + [(piece, -1.0) for piece in pieces]
+    hf.XLMRobertaTokenizer(vocab=vocabulary).save_pretrained(folder)
+    (folder / "sentencepiece.bpe.model").write_bytes(model)
+    torch.manual_seed(0)
+    config = hf.XLMRobertaConfig(
+        vocab_size=64,
+        hidden_size=32,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=64,
+    )
+    hf.XLMRobertaModel(config).save_pretrained(folder)
+
+
 def sentencepiece_model(texts, size, kind="unigram"):
     """Its bytes, and its pieces without the special ones."""
     model = io.BytesIO()

@@ -46,21 +46,7 @@ def folder(tmp_path_factory):
         for text in targets[:50]
     )
     (folder / "trees").write_text("\n".join(trees), encoding="utf-8")
-
-    model, pieces = checkpoints.sentencepiece_model(targets, 45)
-    specials = [(piece, 0.0) for piece in ("<s>", "<pad>", "</s>", "<unk>")]
-    vocabulary = specials + [(piece, -1.0) for piece in pieces]
-    transformers.XLMRobertaTokenizer(vocab=vocabulary).save_pretrained(folder / "base")
-    (folder / "base" / "sentencepiece.bpe.model").write_bytes(model)
-    torch.manual_seed(0)
-    config = transformers.XLMRobertaConfig(
-        vocab_size=64,
-        hidden_size=32,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        intermediate_size=64,
-    )
-    transformers.XLMRobertaModel(config).save_pretrained(folder / "base")
+    checkpoints.write_tiny_encoder(folder / "base", targets)
     return folder
 
 

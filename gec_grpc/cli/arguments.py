@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from gec_grpc.api import Category
-from gec_grpc.cli.training_arguments import add_data, add_model, add_train
+from gec_grpc.cli.training_arguments import add_data, add_model, add_train, bounded
 
 _DATABASE = "a SQLite file or postgresql://…; default: a file in your data folder"
 
@@ -39,6 +39,7 @@ def make_parser() -> ArgumentParser:
     _add_correct(commands.add_parser("correct", help="correct files, text or standard input"))
     _add_account(commands.add_parser("account", help="manage accounts and their keys"))
     _add_evaluate(commands.add_parser("evaluate", help="score the pipeline on a corpus"))
+    _add_compare(commands.add_parser("compare", help="score one model, as a row of a table"))
     add_data(commands.add_parser("data", help="make or clean training data"))
     add_train(commands.add_parser("train", help="train a model"))
     add_model(commands.add_parser("model", help="list or import models"))
@@ -149,7 +150,7 @@ def _add_correct(parser: ArgumentParser) -> None:
     _add_request_options(parser)
 
 
-def _add_evaluate(parser: ArgumentParser) -> None:
+def _add_corpus(parser: ArgumentParser) -> None:
     corpus = parser.add_mutually_exclusive_group()
     splits = ("train", "validation", "test")
     corpus.add_argument("--ua-gec", choices=splits, help="default: validation")
@@ -158,6 +159,27 @@ def _add_evaluate(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--layer", choices=("gec-only", "gec-fluency"), default="gec-only", help="of UA-GEC")
     add("--source", metavar="FILE", help="the sentences as they were written, one a line")
+
+
+def _add_compare(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", type=Path, metavar="FOLDER", help="trained or imported")
+    add("--table", type=Path, metavar="FILE", help="put the row into this Markdown file")
+    add("--name", help="of the row; default: the folder's")
+    add("--with-fast", action="store_true", help="beside the stages of the fast profile")
+    add(
+        "--rerank",
+        type=bounded(float, 0),
+        default=0,
+        metavar="WEIGHT",
+        help="of an adversarial model's discriminator",
+    )
+    _add_corpus(parser)
+
+
+def _add_evaluate(parser: ArgumentParser) -> None:
+    _add_corpus(parser)
+    add = parser.add_argument
     add("--hypothesis", metavar="FILE", help="score these lines instead of the pipeline")
     add("--save", metavar="FILE", type=Path, help="write the corrected lines here")
     add("--report", metavar="FILE", type=Path, help="write an HTML page of plots and errors")

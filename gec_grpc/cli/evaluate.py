@@ -12,16 +12,15 @@ from gec_grpc.cli.correct import INCOMPLETE
 from gec_grpc.errors import ConfigError
 from gec_grpc.evaluation.corpus import Item, read_lines, read_m2, read_parallel
 from gec_grpc.evaluation.page.analysis import THRESHOLDS, System
-from gec_grpc.evaluation.report import format_report, make_report, ranked_texts
+from gec_grpc.evaluation.report import corpus_language, format_report, make_report, ranked_texts
 from gec_grpc.evaluation.trust import calibration_error, trust_tables
 from gec_grpc.evaluation.ua_gec import read_ua_gec
-from gec_grpc.languages.registry import LANGUAGES
 from gec_grpc.pipeline.foreign import is_shortfall
 lazy from gec_grpc.evaluation.page.writing import write_page
 
 
 def run(arguments: Namespace) -> int:
-    items = _read_corpus(arguments)
+    items = read_corpus(arguments)
     if arguments.compare and not arguments.report:
         raise ConfigError("--compare adds a system to the page, so it needs --report")
     rival = read_lines(arguments.compare, len(items)) if arguments.compare else None
@@ -47,7 +46,7 @@ def run(arguments: Namespace) -> int:
             status = INCOMPLETE
     if arguments.save:
         arguments.save.write_text("".join(f"{texts[0]}\n" for texts in ranked), encoding="utf-8")
-    language = max(LANGUAGES.values(), key=lambda one: sum(one.claim(i.source) for i in items))
+    language = corpus_language(items)
     report = make_report(items, ranked, language)
     report["system"] |= trust
     if arguments.report:
@@ -73,7 +72,7 @@ def _own_system(
     return System(arguments.profile or DEFAULT_PROFILE, items, outputs, report["system"], answers)
 
 
-def _read_corpus(arguments: Namespace) -> list[Item]:
+def read_corpus(arguments: Namespace) -> list[Item]:
     if arguments.m2:
         return read_m2(arguments.m2, arguments.source)
     if bool(arguments.source) != bool(arguments.reference):

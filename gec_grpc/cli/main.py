@@ -11,7 +11,7 @@ from gec_grpc.cli.arguments import make_parser
 from gec_grpc.errors import ConfigError, GecError
 
 # The extra that a command or its action needs.
-_EXTRAS = {"evaluate": "evaluate", "data": "train", "train": "train", "import": "train"}
+_EXTRAS = {"evaluate": "evaluate"} | dict.fromkeys(("compare", "data", "train", "import"), "train")
 # Checking makes many small objects and few cycles; at the default, collection takes a tenth.
 _ALLOCATIONS_A_COLLECTION = 50_000
 

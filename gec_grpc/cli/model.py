@@ -7,7 +7,7 @@ from gec_grpc.backends.repository import SHIPPED_MODELS
 from gec_grpc.config import Style
 from gec_grpc.decoding.manifest import read_any_manifest
 from gec_grpc.languages.registry import find_language
-from gec_grpc.tagging.manifest import MANIFEST_FILE
+from gec_grpc.tagging.manifest import MANIFEST_FILE, megabytes_of
 
 # Only an import needs torch.
 lazy from gec_grpc.training.corpora import check_output
@@ -41,6 +41,6 @@ def _import(arguments: Namespace) -> None:
 
 def _describe(folder: Path) -> None:
     manifest = read_any_manifest(folder)
-    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-    fields = manifest.version, manifest.kind, manifest.language, f"{size / 1e6:.0f} MB", folder
+    size = f"{megabytes_of(folder):.0f} MB"
+    fields = manifest.version, manifest.kind, manifest.language, size, folder
     print(*fields, sep="\t")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gec_grpc.cli.material import corrections, has_own_corrections, validation
 from gec_grpc.cli.train_decoder import calibrate, train_decoder
+from gec_grpc.cli.train_method import METHODS, train_method
 from gec_grpc.decoding.manifest import read_any_manifest
 from gec_grpc.errors import ConfigError
 from gec_grpc.evaluation.corpus import Item
@@ -39,6 +40,9 @@ def run(arguments: Namespace) -> int:
     check_output(output)
     if arguments.recipe == "seq2seq":
         train_decoder(arguments)
+        return 0
+    if arguments.recipe in METHODS:
+        train_method(arguments)
         return 0
     manifest = read_any_manifest(arguments.model) if arguments.recipe == "chooser" else None
     if manifest:

@@ -22,7 +22,8 @@ from gec_grpc.training.corpora import (
     usable_pairs,
 )
 from gec_grpc.training.seq2seq.conversion import convert
-from gec_grpc.training.seq2seq.recipe import Material, Recipe, train
+from gec_grpc.training.seq2seq.recipe import Recipe, train
+from gec_grpc.training.seq2seq.schedule import Material
 
 # UA-GEC's, by style.
 _LAYERS: dict[Style, str] = {"minimal": "gec-only", "fluent": "gec-fluency"}
@@ -45,7 +46,7 @@ def train_decoder(arguments: Namespace) -> None:
     given: dict[str, Any] = {name: getattr(arguments, name) for name in Recipe.__dataclass_fields__}
     given |= {"unit": unit, "tagger": tagger}
     recipe = Recipe(**given)
-    work = arguments.checkpoints.expanduser() / recipe.name(material)
+    work = arguments.checkpoints.expanduser() / f"decoder-{recipe.digest(material)}"
     print(f"Checkpoints go to {work}", flush=True)
     checkpoint = train(recipe, material, work)
     shutil.copyfile(work / PHRASES_FILE, output / PHRASES_FILE)

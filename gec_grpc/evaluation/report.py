@@ -10,6 +10,7 @@ from gec_grpc.evaluation.edit_scores import Counts, score_edits
 from gec_grpc.evaluation.edits import Wording
 from gec_grpc.evaluation.text_scores import score_texts
 from gec_grpc.languages.language import Language
+from gec_grpc.languages.registry import LANGUAGES
 from gec_grpc.text.edits import Replacement, apply_edits
 
 _LINES = {
@@ -37,6 +38,10 @@ def ranked_texts(source: str, correction: Correction, count: int) -> list[str]:
         ]
         beam = sorted(longer, key=lambda entry: -entry[0])[:count]
     return [apply_edits(source, edits) for _, edits in beam]
+
+
+def corpus_language(items: Sequence[Item]) -> Language:
+    return max(LANGUAGES.values(), key=lambda one: sum(one.claim(item.source) for item in items))
 
 
 def make_report(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gec_grpc.backends import rows
-from gec_grpc.backends.decoder import CTranslate2Decoder
+from gec_grpc.backends.decoder import DECODER_FOLDER, CTranslate2Decoder
 from gec_grpc.backends.encoder import CTranslate2Tagger
 from gec_grpc.backends.fingerprint import vocabulary_digest
 from gec_grpc.backends.hardware import choose_hardware
@@ -51,6 +51,11 @@ class Models:
         for model in self._remote:
             model.close()
 
+    def local_decoder(self, folder: Path) -> DecoderBackend:
+        if not (folder / DECODER_FOLDER).exists():
+            raise ValueError("it has no CTranslate2 weights, so it cannot be served")
+        return CTranslate2Decoder(folder, self.hardware)
+
     def _open_tagger(
         self, folder: Path, name: str, language: Language
     ) -> tuple[Vocabulary, TaggerBackend]:
@@ -76,7 +81,7 @@ class Models:
             codec = Codec(folder, manifest.framing)
             if remote := self._on_triton(name or folder.name, manifest, digest):
                 return codec, phrases, triton.TritonDecoder(remote)
-            backend = CTranslate2Decoder(folder, self.hardware)
+            backend = self.local_decoder(folder)
         self._watch(manifest, partial(rows.answer_decoder, backend, [rows.WARM_UP]))
         return codec, phrases, backend
 

@@ -73,6 +73,10 @@ def convert_stored[T](folder: Path, stored: object, kind: type[T]) -> T:
         raise ConfigError(f"{folder / MANIFEST_FILE}: {error}") from None
 
 
+def megabytes_of(folder: Path) -> float:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
+
+
 def write_manifest(folder: Path, manifest: Struct) -> None:
     encoded = msgspec.json.format(msgspec.json.encode(manifest))
     (folder / MANIFEST_FILE).write_bytes(encoded + b"\n")

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,12 +21,12 @@ from gec_grpc.evaluation.edit_scores import count_edits, edit_keys, is_right
 from gec_grpc.evaluation.edits import extract_edits
 from gec_grpc.evaluation.trust import calibration_error
 from gec_grpc.pipeline.checker import run_stages
-from gec_grpc.pipeline.models import Models
 from gec_grpc.pipeline.plan import make_plan
 from gec_grpc.pipeline.profiles import load_pipelines
 from gec_grpc.pipeline.request import make_policies
 from gec_grpc.tagging.manifest import Calibration, read_manifest, write_manifest
 from gec_grpc.training.fitting import minimise
+from gec_grpc.training.methods.backend import TrialModels
 
 # Minimal references count style edits as mistakes.
 _MINIMAL = (Category.STYLE,)
@@ -52,7 +53,8 @@ class _Case(NamedTuple):
     is_right: bool
 
 
-class _Target(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class _Target:
     """What is being calibrated."""
 
     profile: Profile
@@ -61,11 +63,16 @@ class _Target(NamedTuple):
     install: Callable[[Calibration], None]
     # Whether a feature's weight is this model's to set.
     owns: Callable[[str], bool]
-    fixed_thresholds: Mapping[CategoryName, float] = {}
+    fixed_thresholds: Mapping[CategoryName, float] = dataclasses.field(default_factory=dict)
 
     @property
     def settings(self) -> Settings:
         return Settings(profiles={DEFAULT_PROFILE: self.profile})
+
+    @cached_property
+    def models(self) -> TrialModels:
+        """Shared by every trial of a calibration."""
+        return TrialModels(self.settings)
 
 
 def calibrate_tagger(folder: Path, items: Sequence[Item]) -> Calibration:
@@ -136,7 +143,7 @@ def _folds(items: Sequence[Item]) -> list[list[int]]:
 
 def _cases(target: _Target, items: Sequence[Item]) -> Iterator[list[_Case]]:
     """For each item, what the stages proposed before any choice was made."""
-    pipelines = load_pipelines(target.settings, Models(target.settings))
+    pipelines = load_pipelines(target.settings, target.models)
     policies = make_policies("", target.options, pipelines)
     for item in items:
         plan = make_plan(item.source, target.options, policies)
@@ -208,7 +215,7 @@ def _correct(
 ) -> list[Correction]:
     target.install(calibration)
     options = dataclasses.replace(target.options, min_confidence=least)
-    with Engine(target.settings) as engine:
+    with Engine(target.settings, target.models) as engine:
         return list(engine.correct_many([item.source for item in items], options))
 
 

@@ -60,9 +60,12 @@ def on_device(batch: Batch, device: torch.device) -> dict[str, torch.Tensor]:
     return {name: torch.from_numpy(rows).to(device) for name, rows in batch.items()}
 
 
-def train_stage(objective: nn.Module, stage: Stage, work: Path) -> None:
-    """Go on from the stage's checkpoint in `work`, if there is one."""
+def train_stage(objective: nn.Module, stage: Stage, work: Path) -> float:
+    """Go on from the stage's checkpoint in `work`, if there is one. Returns the seconds of CPU
+    that the whole stage has taken."""
     device = best_device()
+    # A CPU is many times slower on the tiny numbers that a saturated network makes.
+    torch.set_flush_denormal(True)
     weights = {name: w for name, w in objective.to(device).named_parameters() if w.requires_grad}
     groups = [
         {"params": [w for name, w in weights.items() if stage.is_new(name) == is_new]}
@@ -71,10 +74,10 @@ def train_stage(objective: nn.Module, stage: Stage, work: Path) -> None:
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     peaks = (stage.rate, max(2 * stage.rate, _NEW_WEIGHT_RATE))
 
-    checkpoint, done = work / f"{stage.name}.pt", 0
+    checkpoint, done, spent = work / f"{stage.name}.pt", 0, 0.0
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=device)
-        done = saved["chunks"]
+        done, spent = saved["chunks"], saved.get("seconds", 0.0)
         objective.load_state_dict(saved["objective"])
         if done < stage.chunks:
             optimizer.load_state_dict(saved["optimizer"])
@@ -95,6 +98,7 @@ def train_stage(objective: nn.Module, stage: Stage, work: Path) -> None:
     bar = tqdm(chunks, stage.name, stage.chunks, initial=done, unit="chunk", mininterval=5)
     saved_at, precision = time.monotonic(), mixed_precision(device)
     objective.train()
+    origin = time.process_time() - spent
     for chunk, batches in enumerate(bar, done):
         total = torch.zeros((), device=device)
         for step, batch in enumerate(batches):
@@ -112,8 +116,10 @@ def train_stage(objective: nn.Module, stage: Stage, work: Path) -> None:
         bar.set_postfix(loss=f"{total.item():.4f}", refresh=False)
         is_last = chunk + 1 == stage.chunks
         if is_last or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
-            state = {"chunks": chunk + 1, "objective": objective.state_dict()}
+            spent = time.process_time() - origin
+            state = {"chunks": chunk + 1, "seconds": spent, "objective": objective.state_dict()}
             save_whole(
                 state if is_last else state | {"optimizer": optimizer.state_dict()}, checkpoint
             )
             saved_at = time.monotonic()
+    return spent

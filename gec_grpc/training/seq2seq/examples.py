@@ -13,7 +13,6 @@ import torch
 
 from gec_grpc.backends.encoder import CTranslate2Tagger
 from gec_grpc.backends.hardware import Hardware
-from gec_grpc.config import Style
 from gec_grpc.correctors.reader import Opinion, Reader
 from gec_grpc.decoding.codec import SAME, Codec
 from gec_grpc.decoding.spans import (
@@ -32,8 +31,8 @@ from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import Span, spaced, tokenize
 from gec_grpc.training.corpora import Pair
 from gec_grpc.training.examples import Example
+from gec_grpc.training.seq2seq.schedule import Lesson
 
-Lesson = tuple[Pair, Style]
 # A longer rewrite can be neither found nor learned from so few.
 _MAX_SPAN_TOKENS = 6
 # A phrase is listed if people reworded it so many times, and so large a share of the time.

@@ -1,8 +1,6 @@
-"""The recipe of a decoder: synthetic errors first, then people's corrections."""
+"""The recipe of a decoder, from a checkpoint or from an encoder."""
 
-import hashlib
-import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,59 +15,30 @@ from gec_grpc.decoding.codec import CLOSE, FLUENT, OPEN, SAME, TOKENIZER_FILE, C
 from gec_grpc.decoding.manifest import Framing, Unit
 from gec_grpc.decoding.spans import PHRASES_FILE
 from gec_grpc.errors import ConfigError
-from gec_grpc.languages.language import Language
-from gec_grpc.training.corpora import Pair
-from gec_grpc.training.examples import Example, make_batches
+from gec_grpc.training.examples import make_batches
 from gec_grpc.training.loop import best_device, train_stage
-from gec_grpc.training.noise import noise_of
 from gec_grpc.training.seq2seq import warm_start
 from gec_grpc.training.seq2seq.checkpoints import Checkpoint, is_encoder, open_checkpoint
-from gec_grpc.training.seq2seq.examples import ExampleMaker, Lesson, reworded_phrases
-from gec_grpc.training.stages import (
-    DENSE_RATES,
-    MAX_GOLD_POSITIONS,
-    MakeExamples,
-    chunked_stage,
-    dropout_for,
-)
+from gec_grpc.training.seq2seq.examples import ExampleMaker, reworded_phrases
+from gec_grpc.training.seq2seq.schedule import Material, Schedule
+from gec_grpc.training.stages import dropout_for
 
 # Each marker starts as the vector of a like piece.
 _MARKERS = {OPEN: "[", CLOSE: "]", SAME: "=", FLUENT: "~"}
-_VOCABULARY_SENTENCES = 30_000
 _FITTING_SENTENCES = 1_500
 
 
-@dataclass(frozen=True)
-class Material:
-    gold: Mapping[Style, Sequence[Pair]]
-    clean: Sequence[str]
-    language: Language
-
-    def lessons(self) -> list[Lesson]:
-        return [(pair, style) for style, pairs in self.gold.items() for pair in pairs]
-
-
-@dataclass(frozen=True)
-class Recipe:
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Schedule):
     base: str
     unit: Unit
     prompt: str
     tagger: Path
-    clean_sentences: int
-    epochs: float
-    learning_rate: float
-    batch_positions: int
-    seed: int
     # The shape of one that starts from an encoder.
     layers: int | None = None
     decoder_layers: int | None = None
     units: int | None = None
     pieces: int | None = None
-
-    def name(self, material: Material) -> str:
-        """It changes with any setting or data, so a run resumes only its own checkpoints."""
-        settings = repr((self, material.gold, material.clean, material.language.code))
-        return f"decoder-{hashlib.sha256(settings.encode()).hexdigest()[:12]}"
 
 
 class _Likelihood(nn.Module):
@@ -98,34 +67,9 @@ def train(recipe: Recipe, material: Material, work: Path) -> Checkpoint:
         work.mkdir(parents=True, exist_ok=True)
         _start(recipe, material, work, is_warm_start).save(work)
     checkpoint = Checkpoint.load(work)
-    maker, rng = _maker(checkpoint, recipe, material, work), random.Random(recipe.seed)
-
-    def run(name: str, sentences: int, positions: int, examples: MakeExamples) -> None:
-        stage = chunked_stage(
-            name, sentences, positions, recipe.learning_rate, examples, recipe.seed
-        )
+    for stage in recipe.stages(material, _maker(checkpoint, recipe, material, work).examples):
         stage = replace(stage, is_new=lambda name: is_warm_start and ".encoder." not in name)
         train_stage(_Likelihood(checkpoint.network), stage, work)
-
-    if material.clean:
-        styles = list(material.gold)
-        noise = noise_of(material.language, material.gold["minimal"])(*DENSE_RATES)
-
-        def synthetic(_: int, size: int, rng: random.Random) -> list[Example]:
-            texts = rng.choices(material.clean, k=size)
-            made = [((noise.corrupt(text, rng), text), rng.choice(styles)) for text in texts]
-            return maker.examples(made, every_error=True)
-
-        run("synthetic", recipe.clean_sentences, recipe.batch_positions, synthetic)
-
-    once, lessons = material.lessons(), list[Lesson]()
-    while missing := round(recipe.epochs * len(once)) - len(lessons):
-        lessons += rng.sample(once, min(missing, len(once)))
-
-    def gold(chunk: int, size: int, _: random.Random) -> list[Example]:
-        return maker.examples(lessons[chunk * size : (chunk + 1) * size])
-
-    run("gold", len(lessons), min(recipe.batch_positions, MAX_GOLD_POSITIONS), gold)
     checkpoint.network.cpu().eval()
     checkpoint.save(work / "trained")
     return checkpoint
@@ -150,7 +94,7 @@ def _start(recipe: Recipe, material: Material, work: Path, is_warm_start: bool) 
         checkpoint.add_pieces(_MARKERS)
         return checkpoint
 
-    checkpoint = _from_encoder(recipe, _sample_texts(material), prompts)
+    checkpoint = _from_encoder(recipe, material.sample_texts(), prompts)
     checkpoint.tokenizer.save(str(work / TOKENIZER_FILE))
     lessons = material.lessons()
     lessons = lessons[:: len(lessons) // _FITTING_SENTENCES + 1]
@@ -158,11 +102,6 @@ def _start(recipe: Recipe, material: Material, work: Path, is_warm_start: bool) 
     batches = list(make_batches(examples, recipe.batch_positions))
     warm_start.fit_to_text(checkpoint.network.to(best_device()), batches, recipe.units)
     return checkpoint
-
-
-def _sample_texts(material: Material) -> list[str]:
-    gold = {text for pair, _ in material.lessons() for text in pair}
-    return [*sorted(gold), *material.clean[:: len(material.clean) // _VOCABULARY_SENTENCES + 1]]
 
 
 def _from_encoder(recipe: Recipe, texts: Iterable[str], prompts: dict[Style, str]) -> Checkpoint:

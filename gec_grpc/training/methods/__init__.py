@@ -1,0 +1,1 @@
+"""Published methods that are trained and compared here, but not served."""
