@@ -64,7 +64,8 @@ class EditDecoder(Writer):
     def read(self, ids: Tensor, mask: Tensor) -> State:
         states = self.encoder(ids, mask).last_hidden_state
         # A span's edge lies between two pieces.
-        places = self.place(torch.cat((states.roll(1, 1), states), -1))
+        previous = torch.cat((states[:, :1], states[:, :-1]), 1)
+        places = self.place(torch.cat((previous, states), -1))
         return ids[:, :0], places, mask == 0
 
     def advance(self, state: State, symbols: Tensor, wanted: Tensor) -> tuple[Tensor, State]:
