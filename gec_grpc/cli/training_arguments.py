@@ -155,7 +155,7 @@ def _add_methods(add_recipe: Callable[..., ArgumentParser]) -> None:
         _add_clean_text(method)
         _add_run(method)
     recurrent.set_defaults(attention="general", width=256, pieces=4_000)
-    recurrent.set_defaults(clean_sentences=135_000, epochs=4, learning_rate=3e-3)
+    recurrent.set_defaults(clean_sentences=135_000, epochs=4, learning_rate=1.5e-3)
     edits.set_defaults(layers=6, pieces=10_000)
     edits.set_defaults(clean_sentences=12_000, epochs=2, learning_rate=2.5e-4)
 

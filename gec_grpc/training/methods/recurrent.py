@@ -12,6 +12,14 @@ Attention = Literal["none", "dot", "general", "concat"]
 _ENCODER_LAYERS = 2
 
 
+def _run(lstm: nn.LSTM, inputs: Tensor, *state: Tensor) -> tuple[Tensor, tuple[Tensor, Tensor]]:
+    """In float32 whatever the rest uses, since a cell adds up the rounding of every step."""
+    start = tuple(part[None].float().contiguous() for part in state)
+    with torch.autocast(inputs.device.type, enabled=False):
+        outputs, (hidden, cell) = lstm(inputs.float(), start or None)
+    return outputs, (hidden[0], cell[0])
+
+
 class _BothWays(nn.Module):
     """Packing would hide the padding from a bidirectional LSTM too, but it loses the CPU's fused
     kernel."""
@@ -23,8 +31,8 @@ class _BothWays(nn.Module):
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         places = torch.arange(inputs.shape[1], device=inputs.device)
         mirror = ((lengths[:, None] - 1 - places) % len(places))[..., None]
-        back = self.back(inputs.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
-        return torch.cat((self.onward(inputs)[0], back), -1)
+        back = _run(self.back, inputs.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
+        return torch.cat((_run(self.onward, inputs)[0], back), -1)
 
 
 class Recurrent(Writer):
@@ -60,9 +68,7 @@ class Recurrent(Writer):
 
     def advance(self, state: State, symbols: Tensor, wanted: Tensor) -> tuple[Tensor, State]:
         hidden, cell, states, keys, is_padding = state
-        outputs, (hidden, cell) = self.decoder(
-            self._embed(symbols), (hidden[None].contiguous(), cell[None].contiguous())
-        )
+        outputs, memory = _run(self.decoder, self._embed(symbols), hidden, cell)
         if self.attention != "none":
             scores = self._scores(outputs, keys).masked_fill(is_padding[:, None], -math.inf)
             outputs = torch.cat((scores.softmax(-1) @ states, outputs), -1)
@@ -70,13 +76,14 @@ class Recurrent(Writer):
         logits = nn.functional.linear(
             self.combine(outputs[wanted]).tanh(), self.pieces.weight, self.piece_bias
         )
-        return logits, (hidden[0], cell[0], *state[2:])
+        return logits, (*memory, *state[2:])
 
     def _embed(self, ids: Tensor) -> Tensor:
         return self.pieces.forward(ids) * math.sqrt(self.pieces.embedding_dim) / 2
 
     def _scores(self, outputs: Tensor, keys: Tensor) -> Tensor:
         if self.attention != "concat":
-            return outputs @ keys.mT
+            # Unscaled, the softmax soon saturates, and a wrong alignment gets no gradient.
+            return outputs @ keys.mT * 2 / math.sqrt(keys.shape[-1])
         scores: Tensor = self.score((self.query(outputs)[:, :, None] + keys[:, None]).tanh_())
         return scores[..., 0]
