@@ -69,6 +69,14 @@ def test_pages_join_up_and_count_offsets_in_the_whole_text(client, format):
         assert units[2 * edit.start : 2 * edit.end].decode("utf-16-le") == edit.original
 
 
+@pytest.mark.parametrize(
+    ("span", "cause"), [((5, 2), "before it starts"), ((0, 99), "outside"), ((0, 1), "in two")]
+)
+def test_a_bad_protected_span_is_refused_at_once(client, span, cause):
+    with pytest.raises(errors.InvalidArgumentError, match=cause):
+        client.submit_job(lines(1), Options(offset_unit=OffsetUnit.UTF16, protected_spans=[span]))
+
+
 def test_the_asynchronous_client_runs_an_empty_job(server):
     async def run():
         async with AsyncClient(server.address) as client:

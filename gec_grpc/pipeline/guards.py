@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from rapidfuzz.distance import Levenshtein
 
 from gec_grpc import metrics
-from gec_grpc.pipeline.preferences import edit_key
+from gec_grpc.pipeline.preferences import muting_key
 from gec_grpc.pipeline.request import Policy
 from gec_grpc.text.draft import Draft
 from gec_grpc.text.edits import Proposal, Remark, touches
@@ -58,7 +58,10 @@ class Guard:
     def _is_wanted(self, proposal: Proposal) -> bool:
         if proposal.stage in _MODEL_STAGES and not self._language.is_safe(self._passage, proposal):
             return False
-        if self._policy.muted and edit_key(self._passage.text, *proposal[:3]) in self._policy.muted:
+        if (
+            self._policy.muted
+            and muting_key(self._passage.text, *proposal[:3]) in self._policy.muted
+        ):
             return False
         text = self._passage.text[proposal.start : proposal.end]
         return text != proposal.replacement and self.may_flag(proposal)

@@ -7,7 +7,7 @@ from functools import cache, partial
 from gec_grpc.pipeline.profiles import allowed_keys
 
 # What was written and what was offered, in lower case.
-EditKey = tuple[str, str]
+MutingKey = tuple[str, str]
 _WORD_START = re.compile(r"[\w']*")
 _NEXT_WORD = re.compile(r"\W{0,3}[\w']*")
 _LONGEST_WORD = 50
@@ -21,7 +21,7 @@ class Preferences:
         identity: str = "",
         words: Iterable[str] = (),
         disabled_rules: Iterable[str] = (),
-        muted: Iterable[EditKey] = (),
+        muted: Iterable[MutingKey] = (),
     ) -> None:
         self.identity = identity
         self.allowed = cache(partial(allowed_keys, tuple(words)))
@@ -32,7 +32,7 @@ class Preferences:
 NO_PREFERENCES = Preferences()
 
 
-def edit_key(text: str, start: int, end: int, new: str) -> EditKey:
+def muting_key(text: str, start: int, end: int, new: str) -> MutingKey:
     """Names an edit of normalised text by whole words. One that only adds, or that changes only
     marks, is named with the next word: a comma before "що" is not every comma."""
     old = text[start:end]

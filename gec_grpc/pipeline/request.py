@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from gec_grpc import api
 from gec_grpc.errors import InvalidArgumentError
-from gec_grpc.pipeline.preferences import NO_PREFERENCES, EditKey, Preferences
+from gec_grpc.pipeline.preferences import NO_PREFERENCES, MutingKey, Preferences
 from gec_grpc.pipeline.profiles import Pipeline, Pipelines, allowed_keys
 from gec_grpc.text.edits import Proposal
 from gec_grpc.text.offsets import to_code_point
@@ -27,7 +27,7 @@ class Policy:
     # The keys of the allowed words, in each list that has any.
     allowed: tuple[frozenset[str], ...] = field(default=(), compare=False)
     disabled: frozenset[str] = field(default=frozenset(), compare=False)
-    muted: frozenset[EditKey] = field(default=frozenset(), compare=False)
+    muted: frozenset[MutingKey] = field(default=frozenset(), compare=False)
 
     def threshold(self, proposal: Proposal) -> float:
         asked = self.min_confidence
@@ -51,7 +51,7 @@ def make_policies(
 ) -> list[Policy]:
     """One for the language that was asked for, or else for each that the profile serves."""
     check_size(text)
-    _check_values(text, options)
+    check_values(text, options)
     served = pipelines.get(options.profile or api.DEFAULT_PROFILE)
     if served is None:
         raise InvalidArgumentError(
@@ -95,7 +95,7 @@ def _policy(
     return Policy(pipeline, options.min_confidence, digest, (*lists,), disabled, preferences.muted)
 
 
-def _check_values(text: str, options: api.Options) -> None:
+def check_values(text: str, options: api.Options) -> None:
     if not 0 <= options.n_best <= api.MAX_N_BEST:
         raise InvalidArgumentError(f"n_best is {options.n_best}; it must be 1 to {api.MAX_N_BEST}")
     if options.min_confidence is not None and not 0 <= options.min_confidence <= 1:
@@ -118,17 +118,24 @@ def _check_values(text: str, options: api.Options) -> None:
         raise InvalidArgumentError("text has a lone surrogate, which is not a character")
 
 
+def check_spans(spans: Iterable[Span], size: int) -> None:
+    for start, end in spans:
+        if start > end:
+            raise _bad_span(start, end, "ends before it starts")
+        if start < 0 or end > size:
+            raise _bad_span(start, end, f"is outside the text, whose length is {size}")
+
+
 def protected_code_points(options: api.Options, offsets: Sequence[int]) -> list[Span]:
+    check_spans(options.protected_spans, offsets[-1])
     spans = []
     for start, end in options.protected_spans:
         first, last = to_code_point(offsets, start), to_code_point(offsets, end)
-        if first is None or last is None or first > last:
-            if start > end:
-                cause = "ends before it starts"
-            elif start < 0 or end > offsets[-1]:
-                cause = f"is outside the text, whose length is {offsets[-1]}"
-            else:
-                cause = "cuts a character in two"
-            raise InvalidArgumentError(f"protected_spans: the span {start}:{end} {cause}")
+        if first is None or last is None:
+            raise _bad_span(start, end, "cuts a character in two")
         spans.append((first, last))
     return spans
+
+
+def _bad_span(start: int, end: int, cause: str) -> InvalidArgumentError:
+    return InvalidArgumentError(f"protected_spans: the span {start}:{end} {cause}")

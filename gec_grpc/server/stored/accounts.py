@@ -4,7 +4,7 @@ import re
 
 from gec_grpc.api import Info, OffsetUnit
 from gec_grpc.errors import InvalidArgumentError, PermissionDeniedError
-from gec_grpc.pipeline.preferences import edit_key
+from gec_grpc.pipeline.preferences import muting_key
 from gec_grpc.server.callers import Callers
 from gec_grpc.server.rates import Bucket
 from gec_grpc.server.stored.link import Link
@@ -53,7 +53,7 @@ class AccountMethods:
         start, end = _edited_span(request)
         view = normalize(sentence)
         first, last = view.from_original(start, end)
-        key = edit_key(
+        key = muting_key(
             view.text.replace("\n", " "), first, last if start < end else first, normalize(new).text
         )
         verdict = sentence, (start, end, new), key, request.accepted

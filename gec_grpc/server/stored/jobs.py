@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from gec_grpc import wire
-from gec_grpc.api import MAX_JOB_BYTES, MAX_LIST_ITEMS, OffsetUnit, Options
+from gec_grpc.api import MAX_JOB_BYTES, OffsetUnit, Options
 from gec_grpc.engine import Engine
 from gec_grpc.errors import InvalidArgumentError, OverloadedError
 from gec_grpc.markup.parts import PART_SIZE, split_document
 from gec_grpc.markup.prose import Source, original_of
-from gec_grpc.pipeline.request import protected_code_points
+from gec_grpc.pipeline.request import check_spans, check_values, protected_code_points
 from gec_grpc.server.checking import check_request_id
 from gec_grpc.server.stored.link import Link
 from gec_grpc.text.edits import merge_spans, spans_within
@@ -42,8 +42,7 @@ class JobMethods:
             raise InvalidArgumentError(
                 f"text is too long: {size} bytes; the limit is {MAX_JOB_BYTES}"
             )
-        if len(options.protected_spans) > MAX_LIST_ITEMS:
-            raise InvalidArgumentError(f"protected_spans has more than {MAX_LIST_ITEMS} items")
+        check_values("", options)
         check_request_id(request)
         if self._submitted_bytes + size > _MAX_SUBMITTED_BYTES:
             raise OverloadedError("too many jobs are being submitted; retry after a pause")
@@ -79,10 +78,8 @@ class JobMethods:
 
 def _split(text: str, options: Options) -> list[Source]:
     sources = split_document(text, options.format)
-    size, start = length_in(text, options.offset_unit), 0
-    if not all(0 <= first <= last <= size for first, last in options.protected_spans):
-        raise InvalidArgumentError("protected_spans has one that is reversed or outside the text")
-    protected = merge_spans(options.protected_spans)
+    check_spans(options.protected_spans, length_in(text, options.offset_unit))
+    protected, start = merge_spans(options.protected_spans), 0
     for original in map(original_of, sources if protected else ()):
         offsets = offset_table(original, options.offset_unit)
         own = spans_within(protected, start, start + offsets[-1])
