@@ -59,7 +59,7 @@ def cells(line):
 
 
 def scores(arguments):
-    header, *_, row = run(f"compare {arguments} {CORPUS}").splitlines()
+    header, *_, row = run(f"compare {arguments} {CORPUS} --min-confidence 0.6").splitlines()
     return dict(zip(cells(header)[1:], map(float, cells(row)[1:]), strict=True))
 
 
@@ -87,20 +87,55 @@ def test_an_edit_decoder_learns_to_point_at_the_gap(edits, folder):
     assert start == end and model.pieces(replacement) == [","]
 
 
-def test_rewards_alone_teach_a_generator_what_people_write(folder):
-    """It starts from a model that seldom adds the comma."""
+@pytest.fixture(scope="module")
+def weak(folder):
+    """A model that seldom adds the comma."""
     sources = (folder / "source").read_text(encoding="utf-8").splitlines()
     careless = [text if i % 3 else text.replace(" що", ", що") for i, text in enumerate(sources)]
     (folder / "careless").write_text("\n".join(careless).replace(",,", ","), encoding="utf-8")
     data = DATA.replace("target", "careless")
     run(f"train edits --base base --layers 1 --epochs 4 --learning-rate 0.003 {data} --output weak")
-    assert scores("weak")["Recall"] <= 20
-    contest = "--policy-share 1 --epochs 3 --learning-rate 0.001"
-    run(f"train adversarial --start weak {contest} {DATA} --output strong")
+    return "weak"
+
+
+def test_adversarial_training_teaches_what_people_write(weak):
+    assert scores(weak)["F0.5"] < 70
+    run(f"train adversarial --start {weak} --epochs 2 --learning-rate 0.002 {DATA} --output strong")
     assert scores("strong")["F0.5"] >= 90
 
-    (folder / "strong" / "discriminator.pt").copy_into(folder / "weak")
-    assert scores("weak --rerank 5")["F0.5"] >= 90
+
+def test_a_discriminator_lifts_what_people_write_to_the_top(weak):
+    """The generator is held still."""
+    run(f"train adversarial --start {weak} --epochs 3 --learning-rate 0 {DATA} --output judged")
+    assert scores("judged")["F0.5"] < 70
+    assert scores("judged --rerank 5")["F0.5"] >= 80
+
+
+def test_rewards_alone_move_the_generator():
+    """People's corrections here are empty, and only the judge wants a certain piece."""
+
+    class Judge(torch.nn.Module):
+        def forward(self, sources, targets):
+            return torch.tensor([3.0 if target[:1] == [4] else -3.0 for target in targets])
+
+    torch.manual_seed(0)
+    writer, (ids, mask) = RecurrentShape(PIECES, 8, "dot").build(), padded([framed([3])] * 32)
+    contest = Contest(writer, Judge(), roll_outs=2, policy_share=1)
+    optimizer = torch.optim.Adam(writer.parameters(), 0.03)
+    for _ in range(40):
+        optimizer.zero_grad()
+        contest({"ids": ids, "mask": mask, "labels": torch.full((32, 1), END)}, 0).backward()
+        optimizer.step()
+    drawn = sample(writer, writer.read(ids, mask), ids[:, :0], 1)
+    assert (drawn == 4).float().mean() > 0.8
+
+
+def test_the_threshold_is_tuned_but_never_on_test_documents(weak, capsys):
+    header, *_, row = map(cells, run(f"compare {weak} {CORPUS}").splitlines())
+    tuned = dict(zip(header, row, strict=True))
+    assert float(tuned["Threshold"]) < 0.6 and float(tuned["F0.5"]) > scores(weak)["F0.5"]
+    assert main(f"compare {weak} --ua-gec test".split()) == 1
+    assert "--min-confidence" in capsys.readouterr().err
 
 
 def test_a_row_is_added_once_and_leaves_the_page_alone(edits, folder):

@@ -166,6 +166,7 @@ def _add_compare(parser: ArgumentParser) -> None:
     add("model", type=Path, metavar="FOLDER", help="trained or imported")
     add("--table", type=Path, metavar="FILE", help="put the row into this Markdown file")
     add("--name", help="of the row; default: the folder's")
+    add("--min-confidence", type=float, metavar="P", help="default: that with the best F0.5")
     add("--with-fast", action="store_true", help="beside the stages of the fast profile")
     add(
         "--rerank",

@@ -3,15 +3,18 @@
 import time
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from gec_grpc.api import DEFAULT_PROFILE, Category, Options
+from gec_grpc.api import DEFAULT_PROFILE, Category, Correction, Options
 from gec_grpc.cli.evaluate import read_corpus
 from gec_grpc.config import Profile, Settings, read_text
 from gec_grpc.decoding.manifest import read_any_manifest
 from gec_grpc.engine import Engine
 from gec_grpc.errors import ConfigError
 from gec_grpc.evaluation.corpus import Item
+from gec_grpc.evaluation.edit_scores import count_edits, edit_keys
 from gec_grpc.evaluation.report import corpus_language, make_report, ranked_texts
 from gec_grpc.evaluation.table import UNCHANGED, make_row, with_rows
 from gec_grpc.tagging.manifest import megabytes_of
@@ -19,6 +22,16 @@ from gec_grpc.training.methods.backend import TrialModels
 from gec_grpc.training.methods.model import DISCRIMINATOR_FILE
 
 _N_BEST = 10
+# The strictest wins a tie.
+_THRESHOLDS = (0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
+
+
+class _Trial(NamedTuple):
+    # Each item's corrections, best first.
+    ranked: list[list[str]]
+    # None if the model kept its own.
+    threshold: float | None
+    seconds: float
 
 
 def run(arguments: Namespace) -> int:
@@ -29,15 +42,15 @@ def run(arguments: Namespace) -> int:
     if arguments.rerank and not (folder / DISCRIMINATOR_FILE).exists():
         raise ConfigError("--rerank needs a model from `gec-grpc train adversarial`")
     page = read_text(table) if table and table.exists() else ""
-    ranked, seconds = _correct(arguments, items, code)
-    report = make_report(items, ranked, language)
-    name, costs = (
+    trial = _try(arguments, items, code)
+    report, name = (
+        make_report(items, trial.ranked, language),
         arguments.name or folder.resolve().name,
-        (megabytes_of(folder), len(items) / seconds),
     )
+    costs = megabytes_of(folder), len(items) / trial.seconds
     rows = [
-        make_row(UNCHANGED, report["unchanged"]["scores"]),
-        make_row(name, report["system"]["scores"], *costs),
+        make_row(UNCHANGED, None, report["unchanged"]["scores"]),
+        make_row(name, trial.threshold, report["system"]["scores"], *costs),
     ]
     print(with_rows("", rows), end="")
     if table:
@@ -45,21 +58,45 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _correct(
-    arguments: Namespace, items: Sequence[Item], language: str
-) -> tuple[list[list[str]], float]:
-    """Each item's corrections, best first, and the seconds that they all took."""
+def _try(arguments: Namespace, items: Sequence[Item], language: str) -> _Trial:
     settings = Settings(profiles={DEFAULT_PROFILE: _profile(arguments.model, arguments.with_fast)})
-    # Minimal references count style edits as mistakes.
-    disabled = (Category.STYLE,) if arguments.layer == "gec-only" else ()
-    options = Options(language=language, n_best=_N_BEST, disabled_categories=disabled)
+    is_tuned = arguments.min_confidence is None and not arguments.with_fast
+    if is_tuned and arguments.ua_gec == "test":
+        raise ConfigError("nothing is tuned on the test documents, so give --min-confidence")
+    options = Options(
+        language=language,
+        n_best=_N_BEST,
+        min_confidence=min(_THRESHOLDS) if is_tuned else arguments.min_confidence,
+        # Minimal references count style edits as mistakes.
+        disabled_categories=(Category.STYLE,) if arguments.layer == "gec-only" else (),
+    )
     sources = [item.source for item in items]
     with Engine(settings, TrialModels(settings, arguments.rerank)) as engine:
         engine.warm_up()
         started = time.perf_counter()
         answers = list(engine.correct_many(sources, options))
         seconds = time.perf_counter() - started
-    return [ranked_texts(*pair, _N_BEST) for pair in zip(sources, answers, strict=True)], seconds
+        if is_tuned:
+            options = replace(options, min_confidence=_best_threshold(items, answers))
+            answers = list(engine.correct_many(sources, options))
+    ranked = [ranked_texts(*pair, _N_BEST) for pair in zip(sources, answers, strict=True)]
+    return _Trial(ranked, options.min_confidence, seconds)
+
+
+def _best_threshold(items: Sequence[Item], answers: Sequence[Correction]) -> float:
+    edits = [
+        [
+            (edit.confidence, edit_keys(item, (edit.start, edit.end, edit.replacement)))
+            for edit in answer.edits
+        ]
+        for item, answer in zip(items, answers, strict=True)
+    ]
+
+    def f05(threshold: float) -> float:
+        made = ({key for p, keys in own if p >= threshold for key in keys} for own in edits)
+        return count_edits(items, made).f05
+
+    return max(_THRESHOLDS, key=f05)
 
 
 def _profile(folder: Path, with_fast: bool) -> Profile:

@@ -14,18 +14,20 @@ _SCORES = {
     "Top-1": "Top-1 accuracy",
     "MRR": "MRR",
 }
-_COLUMNS = ("Model", *_SCORES, "MB", "Sentences a second")
+_COLUMNS = ("Model", "Threshold", *_SCORES, "MB", "Sentences a second")
 
 
 def _line(cells: Sequence[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def make_row(name: str, scores: Mapping[str, float], *costs: float) -> str:
+def make_row(name: str, threshold: float | None, scores: Mapping[str, float], *costs: float) -> str:
     """`costs` are its size and its speed, if it has them."""
     name = " ".join(name.split()).replace("|", "\\|")
     figures = [f"{scores[key]:.1f}" for key in _SCORES.values()]
-    return _line([name, *figures, *([f"{cost:.0f}" for cost in costs] or ["", ""])])
+    return _line(
+        [name, f"{threshold or ''}", *figures, *([f"{cost:.0f}" for cost in costs] or ["", ""])]
+    )
 
 
 def with_rows(page: str, rows: Sequence[str]) -> str:

@@ -40,8 +40,11 @@ class Contest(nn.Module):
         sources = [row[:length] for row, length in zip(ids.tolist(), mask.sum(1), strict=True)]
         state, limit = self.writer.read(ids, mask), labels.shape[1] + _SPARE_SYMBOLS
         drawn = sample(self.writer, state, labels[:, :0], limit)
-        human, own = (self._judge(sources, outputs) for outputs in (labels, drawn))
-        loss = (nn.functional.softplus(-human) + nn.functional.softplus(own)).mean() / 2
+        # Samples alone are too like people's work to learn from; the likeliest outputs are timid.
+        best = sample(self.writer, state, labels[:, :0], limit, is_greedy=True)
+        human, own, timid = (self._judge(sources, outputs) for outputs in (labels, drawn, best))
+        # People's corrections weigh as much as the model's two kinds together.
+        loss = nn.functional.softplus(torch.cat((-human, -human, own, timid))).mean()
         if not any(weight.requires_grad for weight in self.writer.parameters()):
             return loss
         rewards = self._rewards(sources, state, drawn, own.sigmoid(), limit)

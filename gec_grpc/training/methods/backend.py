@@ -28,6 +28,7 @@ class TorchDecoder:
     def decode(self, batch: Sequence[Prompt]) -> list[list[Decoded]]:
         # The engine has a worker for each core.
         torch.set_num_threads(1)
+        torch.set_flush_denormal(True)
         keys = [(prompt.beam, tuple(prompt.source)) for prompt in batch]
         new = [(key, one) for key, one in zip(keys, batch, strict=True) if key not in self._known]
         for beam, group in groupby(new, lambda entry: entry[1].beam):

@@ -9,6 +9,7 @@ from gec_grpc.training.methods.writer import BEGIN, END, padded
 
 _WIDTH = 16
 _FILTERS = 24
+_MATCH = 4.0
 
 
 class Discriminator(nn.Module):
@@ -17,8 +18,9 @@ class Discriminator(nn.Module):
     def __init__(self, pieces: int) -> None:
         super().__init__()
         self.pieces = nn.Embedding(pieces, _WIDTH)
+        nn.init.normal_(self.pieces.weight, std=0.05)
         self.convolutions = nn.ModuleList(
-            nn.Conv2d(channels, _FILTERS, 3, padding=1) for channels in (3 * _WIDTH, _FILTERS)
+            nn.Conv2d(channels, _FILTERS, 3, padding=1) for channels in (2 * _WIDTH + 1, _FILTERS)
         )
         self.verdict = nn.Sequential(
             nn.Linear(_FILTERS, _FILTERS), nn.ReLU(), nn.Linear(_FILTERS, 1)
@@ -33,12 +35,14 @@ class Discriminator(nn.Module):
             self.pieces(down)[:, :, None], self.pieces(across)[:, None]
         )
         is_real = (is_down[:, None, :, None] * is_across[:, None, None]).float()
-        # The product shows where the two match, which a convolution could not work out.
-        grid = torch.cat((old, new, old * new), -1).permute(0, 3, 1, 2) * is_real
+        # A convolution would be slow to work out where the two match, so each cell says so.
+        is_same = (down[:, :, None] == across[:, None])[..., None]
+        grid = torch.cat((old, new, _MATCH * is_same), -1).permute(0, 3, 1, 2) * is_real
         for convolution in self.convolutions:
             grid, is_real = (
                 nn.functional.max_pool2d(cells, 2, ceil_mode=True)
                 for cells in (convolution(grid).relu() * is_real, is_real)
             )
-        verdicts: Tensor = self.verdict(grid.amax((2, 3)))
-        return verdicts[:, 0].float()
+        # Each stretch of the correction adds its own evidence.
+        verdicts: Tensor = self.verdict(grid.amax(2).mT)
+        return (verdicts[..., 0].float() * is_real[:, 0, 0]).sum(1)
