@@ -138,6 +138,11 @@ def test_the_threshold_is_tuned_but_never_on_test_documents(weak, capsys):
     assert "--min-confidence" in capsys.readouterr().err
 
 
+def test_a_method_is_calibrated_and_scored_beside_the_fast_profile(edits):
+    run(f"train chooser --model {edits} --validation m2 --output tuned")
+    assert scores("tuned --with-fast")["F0.5"] >= 90
+
+
 def test_a_row_is_added_once_and_leaves_the_page_alone(edits, folder):
     (page := folder / "page.md").write_text("\ufeff# Ours\r\n", encoding="utf-8")
     for name in ("one", "a|b", "one"):

@@ -43,10 +43,8 @@ def run(arguments: Namespace) -> int:
         raise ConfigError("--rerank needs a model from `gec-grpc train adversarial`")
     page = read_text(table) if table and table.exists() else ""
     trial = _try(arguments, items, code)
-    report, name = (
-        make_report(items, trial.ranked, language),
-        arguments.name or folder.resolve().name,
-    )
+    report = make_report(items, trial.ranked, language)
+    name = arguments.name or folder.resolve().name
     costs = megabytes_of(folder), len(items) / trial.seconds
     rows = [
         make_row(UNCHANGED, None, report["unchanged"]["scores"]),

@@ -32,7 +32,7 @@ def make_row(name: str, threshold: float | None, scores: Mapping[str, float], *c
 
 def with_rows(page: str, rows: Sequence[str]) -> str:
     """Each row replaces that of its name, or else ends the table. A page with no table gets one."""
-    lines, header = page.splitlines(), _line(_COLUMNS)
+    lines, header = page.removesuffix("\n").split("\n") if page else [], _line(_COLUMNS)
     if header not in lines:
         lines += [*[""] * bool(lines), header, "|---" * len(_COLUMNS) + "|"]
     start = lines.index(header) + 2

@@ -3,7 +3,8 @@
 import os
 import time
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -60,12 +61,21 @@ def on_device(batch: Batch, device: torch.device) -> dict[str, torch.Tensor]:
     return {name: torch.from_numpy(rows).to(device) for name, rows in batch.items()}
 
 
+@contextmanager
+def flushed_denormals() -> Iterator[None]:
+    """A CPU is many times slower on the tiny numbers that a saturated network makes."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@flushed_denormals()
 def train_stage(objective: nn.Module, stage: Stage, work: Path) -> float:
     """Go on from the stage's checkpoint in `work`, if there is one. Returns the seconds of CPU
     that the whole stage has taken."""
     device = best_device()
-    # A CPU is many times slower on the tiny numbers that a saturated network makes.
-    torch.set_flush_denormal(True)
     weights = {name: w for name, w in objective.to(device).named_parameters() if w.requires_grad}
     groups = [
         {"params": [w for name, w in weights.items() if stage.is_new(name) == is_new]}

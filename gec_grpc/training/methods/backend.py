@@ -9,6 +9,7 @@ import torch
 from gec_grpc.backends.interface import Decoded, DecoderBackend, Prompt
 from gec_grpc.config import Settings
 from gec_grpc.pipeline.models import Models
+from gec_grpc.training.loop import flushed_denormals
 from gec_grpc.training.methods.model import SHAPE_FILE, Model
 from gec_grpc.training.methods.search import beam_search
 from gec_grpc.training.methods.writer import padded
@@ -25,10 +26,10 @@ class TorchDecoder:
         self._known: dict[tuple[int, tuple[str, ...]], list[Decoded]] = {}
 
     @torch.inference_mode()
+    @flushed_denormals()
     def decode(self, batch: Sequence[Prompt]) -> list[list[Decoded]]:
         # The engine has a worker for each core.
         torch.set_num_threads(1)
-        torch.set_flush_denormal(True)
         keys = [(prompt.beam, tuple(prompt.source)) for prompt in batch]
         new = [(key, one) for key, one in zip(keys, batch, strict=True) if key not in self._known]
         for beam, group in groupby(new, lambda entry: entry[1].beam):
