@@ -84,7 +84,7 @@ class AdversarialRecipe(Schedule):
         return hashlib.sha256(super().digest(material).encode() + weights).hexdigest()[:12]
 
     def train(self, material: Material, work: Path) -> tuple[Model, float]:
-        """The discriminator learns alone first, on other sentences than the contest's."""
+        """The discriminator learns alone first, on its own draw of the sentences."""
         torch.manual_seed(self.seed)
         model = Model.load(self.start)
         judge = model.discriminator or Discriminator(model.tokenizer.get_vocab_size())

@@ -20,8 +20,6 @@ class TorchDecoder:
 
     def __init__(self, folder: Path, rerank: float = 0) -> None:
         self._model, self._rerank = Model.load(folder), rerank
-        if rerank and not self._model.discriminator:
-            raise ValueError("it has no discriminator to rerank with")
         # Fitting a chooser asks about the same sentences a dozen times.
         self._known: dict[tuple[int, tuple[str, ...]], list[Decoded]] = {}
 
