@@ -70,8 +70,8 @@ def _train_network(arguments: Namespace, items: Sequence[Item]) -> None:
         raise ConfigError(f"{teacher} is not the output of `gec-grpc train teacher`")
     if not (teacher or arguments.epochs or arguments.clean_text):
         raise ConfigError("with --epochs 0, training needs --clean-text or --teacher")
-    if arguments.units and not arguments.start:
-        raise ConfigError("--units narrows a trained model, so it needs --start")
+    if (arguments.units or arguments.width) and not arguments.start:
+        raise ConfigError("--units and --width narrow a trained model, so they need --start")
     if arguments.teacher_share < 1 and not (teacher and arguments.start):
         raise ConfigError("--teacher-share needs both --teacher and --start")
     origin = read_manifest(arguments.start) if arguments.start else None
@@ -91,6 +91,7 @@ def _train_network(arguments: Namespace, items: Sequence[Item]) -> None:
         teacher=teacher,
         start=arguments.start,
         units=arguments.units,
+        width=arguments.width,
         teacher_share=arguments.teacher_share,
     )
     # Synthetic corrections bring no words of their own.

@@ -62,6 +62,7 @@ def add_train(parser: ArgumentParser) -> None:
         teacher=None,
         start=None,
         units=None,
+        width=None,
         teacher_share=1,
     )
 
@@ -72,6 +73,9 @@ def add_train(parser: ArgumentParser) -> None:
     )
     tagger.add_argument(
         "--units", type=bounded(int, 1), help="narrow --start to so many feed-forward units a layer"
+    )
+    tagger.add_argument(
+        "--width", type=bounded(int, 1), help="project --start's states onto so many dimensions"
     )
     tagger.add_argument(
         "--teacher-share",

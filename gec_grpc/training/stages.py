@@ -28,6 +28,8 @@ _TREES = 0.03
 _REHEARSAL = 0.15
 # The share of a student's sentences that people's corrections supply: the only modern text.
 _MODERN = 0.5
+# But a student that met each of them more often than this would learn them by heart.
+_MOST_REPEATS = 25
 _SWAPPED_WORDS = (0.0, 0.0, 0.2, 0.5)
 # A GPU's large batches would leave people's corrections too few steps.
 MAX_GOLD_POSITIONS = 2_000
@@ -71,10 +73,10 @@ class Curriculum:
         self, teacher: Vocabulary, variation: Variation, sentences: int, positions: int, rate: float
     ) -> Stage:
         """Any text will do, since the teacher labels it."""
-        noise = self._noise()
+        noise, modern = self._noise(), min(_MODERN, _MOST_REPEATS * len(self.gold) / sentences)
 
         def sentence(rng: random.Random) -> str:
-            is_modern = not self.clean or rng.random() < _MODERN
+            is_modern = not self.clean or rng.random() < modern
             text = rng.choice(rng.choice(self.gold) if is_modern else self.clean)
             return noise.corrupt(variation.vary(text, rng.choice(_SWAPPED_WORDS), rng), rng)
 

@@ -22,6 +22,7 @@ from gec_grpc.training.noise import noise_of
 from gec_grpc.training.objectives import Distillation, Supervision
 from gec_grpc.training.pretrained import base_pieces, start_network
 from gec_grpc.training.restore import restore_network
+from gec_grpc.training.slimming import slim
 from gec_grpc.training.stages import MAX_GOLD_POSITIONS, Curriculum, dropout_for
 from gec_grpc.training.teachers import blended, teaching
 from gec_grpc.training.treebank import Tree
@@ -34,6 +35,10 @@ _VOCABULARY_SENTENCES = 200_000
 _MODERN_WORDS = 3_000_000
 # Narrowing watches the units at work on about this many.
 _NARROWING_SENTENCES = 3_000
+# Slimming keeps the rows of every module, so it watches one batch in this many.
+_SLIMMING_STRIDE = 4
+# In the work folder: the start as it was, before it was made smaller.
+_WHOLE_START = "start"
 # A model that was trained further does better when averaged with the one that it started from.
 _START_SHARE = 0.25
 # The start may lack these heads, and would then add only its random weights.
@@ -65,6 +70,8 @@ class Recipe:
     start: Path | None = None
     # The feed-forward units that each layer of `start` keeps.
     units: int | None = None
+    # The dimensions that its hidden states keep.
+    width: int | None = None
     # The teacher's part in a student's targets; the rest is `start`'s.
     teacher_share: float = 1.0
 
@@ -96,11 +103,8 @@ def start(recipe: Recipe, material: Material, work: Path) -> None:
     )
     if recipe.start:
         network = restore_network(recipe.start, classes, lexicon, work)
-        if recipe.units:
-            pairs = material.gold[:: len(material.gold) // _NARROWING_SENTENCES + 1]
-            examples = list(map(Labeller.of(Vocabulary(work, lexicon), lexicon).corrected, pairs))
-            narrow(network, recipe.units, make_batches(examples, recipe.batch_positions))
-        network.save(work)
+        network.save(work / _WHOLE_START)
+        _shrunk(network, recipe, material, Vocabulary(work, lexicon)).save(work)
         return
     seen = vocabularies.count_tokens((source for source, _ in material.gold), _GOLD_WEIGHT)
     seen += vocabularies.count_tokens(
@@ -114,6 +118,19 @@ def start(recipe: Recipe, material: Material, work: Path) -> None:
     dropout = dropout_for(recipe.epochs) if recipe.is_teacher else 0.0
     vocabulary = Vocabulary(work, lexicon)
     start_network(recipe.base, recipe.layers, dropout, vocabulary, spellings).save(work)
+
+
+def _shrunk(
+    network: TaggerNetwork, recipe: Recipe, material: Material, vocabulary: Vocabulary
+) -> TaggerNetwork:
+    pairs = material.gold[:: len(material.gold) // _NARROWING_SENTENCES + 1]
+    examples = list(map(Labeller.of(vocabulary, material.language.lexicon).corrected, pairs))
+    batches = list(make_batches(examples, min(recipe.batch_positions, MAX_GOLD_POSITIONS)))
+    if recipe.units:
+        narrow(network, recipe.units, batches)
+    if recipe.width:
+        return slim(network, vocabulary, recipe.width, batches[::_SLIMMING_STRIDE])
+    return network
 
 
 def train(recipe: Recipe, material: Material, work: Path) -> TaggerNetwork:
@@ -135,11 +152,10 @@ def train(recipe: Recipe, material: Material, work: Path) -> TaggerNetwork:
         teacher = TaggerNetwork.load(recipe.teacher, teachers_vocabulary)
         teach = teaching(teacher, work)
         if recipe.start and recipe.teacher_share < 1:
-            shares = dict.fromkeys(TAG_HEADS, recipe.teacher_share)
-            if Vocabulary(recipe.start, lexicon).relations:
-                # A teacher that needs the start's help has trained too briefly to parse well.
-                shares |= dict.fromkeys(("arc", "relation"), 0.0)
-            teach = blended(teach, TaggerNetwork.load(work, vocabulary), shares)
+            can_parse = Vocabulary(recipe.start, lexicon).relations
+            heads = (*TAG_HEADS, "arc", "relation") if can_parse else TAG_HEADS
+            shares = dict.fromkeys(heads, recipe.teacher_share)
+            teach = blended(teach, TaggerNetwork.load(work / _WHOLE_START, vocabulary), shares)
         width, inflect_tag = teacher.entries.embedding_dim, vocabulary.word_tags.index(tags.INFLECT)
         objective = Distillation(network, teach, width, inflect_tag)
         variation = Variation(material.frequencies, lexicon)
@@ -150,7 +166,8 @@ def train(recipe: Recipe, material: Material, work: Path) -> TaggerNetwork:
         positions = min(recipe.batch_positions, MAX_GOLD_POSITIONS)
         stage = curriculum.corrections(recipe.epochs, positions, recipe.learning_rate / 2)
         train_stage(Supervision(network), stage, work)
-    if recipe.start:
+    # A slimmed start is too rough to average with.
+    if recipe.start and not recipe.width:
         first = torch.load(work / WEIGHTS_FILE, map_location=best_device())
         for name, weight in network.state_dict().items():
             if not name.startswith(_MAY_BE_NEW):
