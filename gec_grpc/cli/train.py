@@ -68,7 +68,7 @@ def _train_network(arguments: Namespace, items: Sequence[Item]) -> None:
     lexicon = language.lexicon
     if teacher and not (teacher / WEIGHTS_FILE).exists():
         raise ConfigError(f"{teacher} is not the output of `gec-grpc train teacher`")
-    if not (teacher or arguments.epochs or arguments.clean_text):
+    if not (teacher or arguments.width or arguments.epochs or arguments.clean_text):
         raise ConfigError("with --epochs 0, training needs --clean-text or --teacher")
     if (arguments.units or arguments.width) and not arguments.start:
         raise ConfigError("--units and --width narrow a trained model, so they need --start")
@@ -95,12 +95,12 @@ def _train_network(arguments: Namespace, items: Sequence[Item]) -> None:
         teacher_share=arguments.teacher_share,
     )
     # Synthetic corrections bring no words of their own.
-    is_synthetic = language.mistakes and not recipe.is_teacher
+    needs_words = recipe.is_distilled or (language.mistakes and not recipe.is_teacher)
     material = Material(
         gold=list(dict.fromkeys(corrections(arguments))),
         clean=read_clean_text(arguments.clean_text),
         trees=read_trees(arguments.treebank) if arguments.treebank else [],
-        frequencies=common_words(language.code, lexicon) if teacher or is_synthetic else {},
+        frequencies=common_words(language.code, lexicon) if needs_words else {},
         language=language,
     )
     held_trees = read_trees(path) if (path := arguments.validation_treebank) else []

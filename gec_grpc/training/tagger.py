@@ -75,6 +75,11 @@ class Recipe:
     # The teacher's part in a student's targets; the rest is `start`'s.
     teacher_share: float = 1.0
 
+    @property
+    def is_distilled(self) -> bool:
+        """With no other teacher, a slimmed start learns from its whole self."""
+        return bool(self.teacher or self.width)
+
     def name(self, material: Material) -> str:
         """It changes with any setting or data, so a run resumes only its own checkpoints."""
         settings = (
@@ -147,9 +152,9 @@ def train(recipe: Recipe, material: Material, work: Path) -> TaggerNetwork:
     curriculum = Curriculum(gold, material.clean, material.trees, labeller, noise, recipe.seed)
     pace = recipe.clean_sentences, recipe.batch_positions, recipe.learning_rate
 
-    if recipe.teacher:
-        teachers_vocabulary = Vocabulary(recipe.teacher, lexicon)
-        teacher = TaggerNetwork.load(recipe.teacher, teachers_vocabulary)
+    if recipe.is_distilled:
+        teachers_vocabulary = Vocabulary(recipe.teacher or work, lexicon)
+        teacher = TaggerNetwork.load(recipe.teacher or work / _WHOLE_START, teachers_vocabulary)
         teach = teaching(teacher, work)
         if recipe.start and recipe.teacher_share < 1:
             can_parse = Vocabulary(recipe.start, lexicon).relations
