@@ -38,7 +38,7 @@ from gec_grpc.pipeline.models import Models, OpenModel
 from gec_grpc.pipeline.plan import Plan, Task
 from gec_grpc.pipeline.preferences import NO_PREFERENCES, Preferences
 from gec_grpc.pipeline.profiles import load_pipelines
-from gec_grpc.pipeline.request import make_policies
+from gec_grpc.pipeline.request import Policies, check_size, check_text
 from gec_grpc.timing import timed_stage
 
 # Past this many characters, splitting and assembling would stall an event loop.
@@ -75,6 +75,7 @@ class Engine:
         settings = settings or Settings()
         threads, self._models = settings.thread_count, models or Models(settings)
         self._pipelines = load_pipelines(settings, self._models)
+        self._policies = Policies(self._pipelines)
         workers = threads * (_WORKERS_A_CORE_WITH_TRITON if settings.triton else 1)
         is_on_gpu = self._models.hardware.device == "cuda"
         batch_tokens = settings.batch_tokens or (_GPU_BATCH if is_on_gpu else _CPU_BATCH)
@@ -130,6 +131,9 @@ class Engine:
             await asyncio.wrap_future(pending.job.future)
         return await asyncio.to_thread(pending.answer) if is_large else pending.answer()
 
+    def check_options(self, options: Options) -> None:
+        self._policies.of(options)
+
     def warm_up(self) -> None:
         """Load now what would otherwise load with the first text that needs it."""
         for profile in self._pipelines:
@@ -175,7 +179,9 @@ class Engine:
     ) -> _Pending:
         text = text_of(source)
         with timed_stage("splitting"):
-            policies = make_policies(text, options, self._pipelines, preferences)
+            check_size(text)
+            check_text(text)
+            policies = self._policies.of(options, preferences)
             plan, finish = plan_document(source, options, policies)
         tasks = list(dict.fromkeys(task for one in plan.sentences for _, task in one.tasks))
         known = self._cache.get(tasks)

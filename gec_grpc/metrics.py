@@ -1,5 +1,8 @@
 """Prometheus metrics. No label ever holds anything that a caller sent."""
 
+from functools import cache
+from typing import Any
+
 from prometheus_client import Counter, Gauge, Histogram
 
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
@@ -44,3 +47,9 @@ DECODER_SENTENCES = Counter("gec_decoder_sentences", "Sentences at the cascade's
 MODEL_UP = Gauge("gec_model_up", "Whether a model answers", ["kind", "version", "backend"])
 TRITON_CALLS = Counter("gec_triton_calls", "Batches meant for Triton", ["model", "outcome"])
 DEGRADED = Counter("gec_degraded_sentences", "Sentences answered without a stage", ["stage"])
+
+
+@cache
+def series(metric: Counter | Histogram, *labels: str) -> Any:
+    """`metric.labels`, which is too slow to call for every request."""
+    return metric.labels(*labels)

@@ -1,8 +1,6 @@
 """Times the stages, for the metrics and for the trace of the request in hand."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
@@ -20,13 +18,19 @@ class Step(NamedTuple):
 TIMELINE: ContextVar[list[Step] | None] = ContextVar("timeline", default=None)
 
 
-@contextmanager
-def timed_stage(name: str) -> Iterator[None]:
-    start = time.monotonic()
-    try:
-        yield
-    finally:
+class timed_stage:
+    """A class, since a generator's context manager costs several times as much."""
+
+    __slots__ = ("_name", "_start")
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __enter__(self) -> None:
+        self._start = time.monotonic()
+
+    def __exit__(self, *_: object) -> None:
         end = time.monotonic()
-        metrics.STAGE_SECONDS.labels(name).observe(end - start)
+        metrics.series(metrics.STAGE_SECONDS, self._name).observe(end - self._start)
         if (timeline := TIMELINE.get()) is not None:
-            timeline.append(Step(name, start, end))
+            timeline.append(Step(self._name, self._start, end))

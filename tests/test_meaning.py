@@ -8,14 +8,14 @@ from gec_grpc.config import Settings
 from gec_grpc.pipeline.guards import Guard
 from gec_grpc.pipeline.models import Models
 from gec_grpc.pipeline.profiles import load_pipelines
-from gec_grpc.pipeline.request import make_policies
+from gec_grpc.pipeline.request import Policies
 from gec_grpc.text.edits import Proposal
 from gec_grpc.text.sentences import Passage
 
 
 @pytest.fixture(scope="module")
 def passed():
-    policy, _ = make_policies("", Options(), load_pipelines(Settings(), Models(Settings())))
+    policy, _ = Policies(load_pipelines(Settings(), Models(Settings()))).of(Options())
     rule = policy.pipeline.rule_infos["uk.grammar.word"]
 
     def passed(text, *edits):

@@ -99,13 +99,16 @@ def _named[T](name: str, checks: Mapping[str, T]) -> tuple[T, ...]:
 
 def _pattern_check(pattern: Pattern, spec: RuleSpec, language: Language) -> Check:
     compiled = regex.compile(pattern.find, regex.IGNORECASE)
-    is_spelled = language.lexicon.is_spelled
+    search, is_spelled = compiled.search, language.lexicon.is_spelled
     for group in regex.findall(r"\\(?:g<)?(\d+)", pattern.replace or ""):
         if int(group) > compiled.groups:
             raise ValueError(f"the pattern has no group {group}")
 
-    def check(passage: Passage) -> Iterator[Finding]:
+    def check(passage: Passage) -> Iterable[Finding]:
         # Handing over the interpreter lock, as `regex` does by default, costs more than the search.
+        return findings(passage) if search(passage.text, None, None, False) else ()
+
+    def findings(passage: Passage) -> Iterator[Finding]:
         for match in compiled.finditer(passage.text, concurrent=False):
             # An apostrophe is part of a word, though `\b` matches after it.
             if _AFTER_APOSTROPHE.match(passage.text, match.start(), concurrent=False):
@@ -152,9 +155,10 @@ def _phrase_check(phrases: Mapping[str, str], language: Language) -> Check:
             by_first_word.setdefault(words[0], []).append((words, changed, replacement))
     first_words = frozenset(by_first_word)
 
-    def check(passage: Passage) -> Iterator[Finding]:
-        if first_words.isdisjoint(passage.vocabulary):
-            return
+    def check(passage: Passage) -> Iterable[Finding]:
+        return () if first_words.isdisjoint(passage.vocabulary) else findings(passage)
+
+    def findings(passage: Passage) -> Iterator[Finding]:
         for index, word in enumerate(passage.words):
             for words, changed, replacement in by_first_word.get(word, ()):
                 if passage.words[index : index + len(words)] == words:

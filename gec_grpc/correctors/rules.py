@@ -6,7 +6,7 @@ from gec_grpc import metrics
 from gec_grpc.correctors.report import Report
 from gec_grpc.correctors.rulebook import Rule
 from gec_grpc.errors import log_failure
-from gec_grpc.text.edits import Proposal, Remark
+from gec_grpc.text.edits import Finding, Proposal, Remark
 from gec_grpc.text.sentences import Passage
 from gec_grpc.text.trees import Tree
 
@@ -26,11 +26,13 @@ def apply_rules(
     stage = TREE_STAGE if tree else STAGE
     for rule in rules:
         try:
-            findings = (
-                [finding for check in rule.tree_checks for finding in check(passage, tree)]
-                if tree
-                else [finding for check in rule.checks for finding in check(passage)]
-            )
+            findings: list[Finding] = []
+            if tree:
+                for tree_check in rule.tree_checks:
+                    findings += tree_check(passage, tree)
+            else:
+                for check in rule.checks:
+                    findings += check(passage)
         except Exception as error:
             if rule.info.id in disabled:
                 continue
@@ -38,8 +40,8 @@ def apply_rules(
             metrics.RULE_FAILURES.labels(rule.info.id).inc()
             report.fail(stage, len(passage.text), f"rule {rule.info.id} failed")
             continue
-        proposals = report.tentative if rule.spec.needs_doubt else report.proposals
         for start, end, new, scope, own in findings:
+            proposals = report.tentative if rule.spec.needs_doubt else report.proposals
             confidence = own or rule.spec.confidence
             if new is None or confidence is None:
                 report.remarks.append(Remark(start, end, rule.info, () if new is None else (new,)))

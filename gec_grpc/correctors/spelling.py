@@ -34,10 +34,10 @@ class Speller:
         self._rules = {name.removeprefix(prefix): rule for name, rule in rules.items()}
 
     def check(self, passage: Passage, report: Report) -> None:
+        common = self._typos.common_words()
         for index, (token, word) in enumerate(zip(passage.tokens, passage.words, strict=True)):
-            if not word[0].isalpha():
+            if not word[0].isalpha() or (text := token.text) in common:
                 continue
-            text = token.text
             if (unmixed := self._typos.unmix(text)) != text:
                 self._look_alike(passage, index, unmixed, report)
             elif self._typos.is_checked(word) and not self._is_acceptable(passage, index):

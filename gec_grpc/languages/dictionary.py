@@ -33,11 +33,15 @@ class Dictionary:
 
     def zipf(self, word: str) -> float:
         """The base-10 logarithm of a lower-case word's uses per billion words, or 0 if unseen."""
-        return int(self.frequencies.get(word, 0)) / 100
+        hundredths: int = self.frequencies.get(word, 0)
+        return hundredths / 100
 
     @cached_property
     def _hunspells(self) -> list[Hunspell]:
         return [Hunspell(name, hunspell_data_dir=str(self._folder)) for name in self._names]
 
     def _ask_hunspell(self, word: str) -> bool:
+        # It was asked about both of these forms of every word that has a frequency.
+        if (lower := word.lower()) in self.frequencies and word in (lower, lower.capitalize()):
+            return False
         return any(hunspell.spell(word) for hunspell in self._hunspells)

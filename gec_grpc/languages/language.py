@@ -1,7 +1,7 @@
 """Everything that the pipeline needs from a language."""
 
 import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -31,6 +31,8 @@ Mistakes = Callable[[Passage, random.Random], Iterable[Mistake]]
 class Typos:
     """How words get misspelt. All words are in lower case, except for `unmix`."""
 
+    # Words, as they are written, that need no further look.
+    common_words: Callable[[], Container[str]]
     # Whether a token is a word that the dictionary ought to know.
     is_checked: Callable[[str], bool]
     # What the writer may have meant, each with the kind of slip.

@@ -1,6 +1,5 @@
 """Builds the answer from verdicts, against the original text and in the caller's offset unit."""
 
-from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -22,6 +21,10 @@ def assemble(plan: Plan, verdicts: Mapping[Task, Verdict]) -> Correction:
     return _Assembly(plan, verdicts).build()
 
 
+def _commonest_first(codes: list[str]) -> list[str]:
+    return sorted(dict.fromkeys(codes), key=codes.count, reverse=True)
+
+
 class _Assembly:
     def __init__(self, plan: Plan, verdicts: Mapping[Task, Verdict]) -> None:
         self._plan = plan
@@ -38,12 +41,12 @@ class _Assembly:
         plan = self._plan
         sentences = tuple(map(self._sentence, plan.sentences))
         edits = tuple(edit for _, edit in self._applied)
-        kinds = Counter((edit.stage, edit.category, edit.rule_id) for edit in edits)
-        for (stage, category, rule_id), count in kinds.items():
-            metrics.EDITS.labels(stage, category.name.lower(), rule_id).inc(count)
+        for edit in edits:
+            category = edit.category.name.lower()
+            metrics.series(metrics.EDITS, edit.stage, category, edit.rule_id).inc()
         fixed = merge_spans((edit.start, edit.end) for edit in edits)
         notices = [self._notice(remark) for remark in sorted(self._remarks, key=lambda r: r[:2])]
-        language, pipelines = self._languages(Counter(sentence.language for sentence in sentences))
+        language, pipelines = self._languages([sentence.language for sentence in sentences])
         return Correction(
             apply_edits(plan.text, (replacement for replacement, _ in self._applied)),
             edits,
@@ -54,10 +57,10 @@ class _Assembly:
             "+".join(model.version for pipeline in pipelines for model in pipeline.models),
         )
 
-    def _languages(self, counts: Counter[str]) -> tuple[str, list[Pipeline]]:
+    def _languages(self, codes: list[str]) -> tuple[str, list[Pipeline]]:
         """The text's main language, and the pipelines that it used. One that is served wins."""
         served = {one.pipeline.language.code: one.pipeline for one in self._plan.policies}
-        found = [code for code, _ in counts.most_common()]
+        found = _commonest_first(codes)
         used = [code for code in found if code in served] or [*served][:1]
         is_foreign = found and used[0] not in found and not self._plan.options.language
         return found[0] if is_foreign else used[0], [served[code] for code in sorted(used)]
@@ -92,7 +95,7 @@ class _Assembly:
             for part in verdict.skipped:
                 span = self._in_unit(part.start + offset, part.end + offset)
                 self._skipped.append(Skipped(*span, part.stage, part.reason))
-        language = max(languages, key=Counter(languages).__getitem__)
+        language = _commonest_first(languages)[0]
         return Sentence(*self._in_unit(*planned.span), language, self._hypotheses(planned, sites))
 
     def _moved(self, site: Site, offset: int, reach: int) -> Site:
@@ -146,6 +149,8 @@ class _Assembly:
     def _hypotheses(self, planned: PlannedSentence, sites: list[Site]) -> tuple[Hypothesis, ...]:
         first, last = self._plan.view.to_original(*planned.span)
         original = self._plan.text[first:last]
+        if not sites:
+            return (Hypothesis(original, 0, ()),)
         best = [self._place(site, 0) for site in sites]
         wanted = max(self._plan.options.n_best, 1)
         found: dict[str, Hypothesis] = {}

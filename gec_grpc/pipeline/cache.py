@@ -14,6 +14,7 @@ from gec_grpc.pipeline.request import Policy
 _ENTRY = 1_100
 _FINDING = 450
 _SPAN = 130
+_HITS, _MISSES = map(metrics.SENTENCES.labels, ("hit", "miss"))
 
 
 class VerdictCache:
@@ -28,8 +29,8 @@ class VerdictCache:
     def get(self, tasks: Sequence[Task]) -> dict[Task, Verdict]:
         with self._lock:
             found = {task: entry[0] for task in tasks if (entry := self._entries.get(task))}
-        metrics.SENTENCES.labels("hit").inc(len(found))
-        metrics.SENTENCES.labels("miss").inc(len(tasks) - len(found))
+        _HITS.inc(len(found))
+        _MISSES.inc(len(tasks) - len(found))
         return found
 
     def put(self, task: Task, verdict: Verdict) -> None:
@@ -39,4 +40,4 @@ class VerdictCache:
             # The digest stands for the word lists, which may be large.
             policy = Policy(task.policy.pipeline, task.policy.min_confidence, task.policy.digest)
             with self._lock:
-                self._entries[task._replace(policy=policy)] = verdict, size
+                self._entries[Task(*task[:-1], policy)] = verdict, size

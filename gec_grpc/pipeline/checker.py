@@ -148,6 +148,8 @@ def _verdict(check: Check) -> Verdict:
     report, guard, policy = check.report, check.guard, check.task.policy
     first, last = check.task.core
     report.settle_doubts()
+    if not (report.proposals or report.remarks or report.skipped):
+        return Verdict(check.language, (), (), (), complete=True)
     # Another stage must not make the edit of a disabled rule under a name of its own.
     vetoed = [p for p in report.proposals if p.rule.id in policy.disabled and p.stage in STAGES]
     # The chooser's weights count on the tagger's support, and would sink a rule's edit without it.

@@ -14,6 +14,7 @@ from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import Token, is_word, token_range
 
 GUARD_REASONS = ("number", "name", "polarity", "person", "word", "drift")
+_UNWANTED = "unwanted"
 _MODEL_STAGES = ("tagger", "decoder")
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _SIGN = re.compile(r"[-–−]\d")
@@ -29,17 +30,26 @@ class Guard:
         self._passage = passage
         self._policy = policy
         self._language = policy.pipeline.language
+        # Each round asks again about most of the same edits.
+        self._objections: dict[tuple[int, int, str, str, str], str | None] = {}
 
     def permits(self, proposal: Proposal) -> bool:
-        return self._is_wanted(proposal) and not self._meaning_change(proposal)
+        return not self._objection(proposal)
+
+    def _objection(self, proposal: Proposal) -> str | None:
+        key = (*proposal[:3], proposal.rule.id, proposal.stage)
+        if key not in self._objections:
+            is_wanted = self._is_wanted(proposal)
+            self._objections[key] = self._meaning_change(proposal) if is_wanted else _UNWANTED
+        return self._objections[key]
 
     def passed(self, proposals: Iterable[Proposal]) -> list[Proposal]:
         """Those that it permits. Counts the ones that only their meaning kept out of the text."""
         kept = []
-        for proposal in filter(self._is_wanted, proposals):
-            if not (change := self._meaning_change(proposal)):
+        for proposal in proposals:
+            if not (change := self._objection(proposal)):
                 kept.append(proposal)
-            elif proposal.confidence >= self._policy.threshold(proposal):
+            elif change != _UNWANTED and proposal.confidence >= self._policy.threshold(proposal):
                 metrics.GUARD_REJECTIONS.labels(change).inc()
         # The decoder's words go first, since the rest may be modest without them.
         for is_suspect in (lambda p: p.stage == "decoder", _is_guess):
@@ -96,12 +106,15 @@ class Guard:
             return "number"
         if not _is_guess(proposal):
             return None
+        if not any(map(str.isalnum, old + new)):
+            return None
         opening = next((token for token in self._passage.tokens if token.text[0].isalpha()), None)
         is_name = any(t.text.istitle() and t != opening for t in self._words(start, end))
         return self._language.meaning_change(old, new, is_name)
 
     def _drifts(self, edits: Sequence[Proposal]) -> bool:
-        if not edits:
+        # Edits so short cannot change more.
+        if sum(max(p.end - p.start, len(p.replacement)) for p in edits) <= _FREE_LETTERS:
             return False
         draft = Draft(self._passage)
         draft.take(edits)

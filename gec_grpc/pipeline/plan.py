@@ -10,7 +10,7 @@ from gec_grpc.text.edits import merge_spans, spans_within
 from gec_grpc.text.offsets import offset_table
 from gec_grpc.text.protection import find_protected, widen_to_words
 from gec_grpc.text.sentences import split_sentences
-from gec_grpc.text.tokens import Span, tokenize
+from gec_grpc.text.tokens import Span, count_tokens, tokenize
 from gec_grpc.text.view import View, normalize
 
 # The tagger learns from up to 128 positions. A longer sentence is checked in windows, each with
@@ -62,10 +62,13 @@ def make_plan(text: str, options: Options, policies: Sequence[Policy]) -> Plan:
     protected = widen_to_words(view.text, found + in_view)
     ranked = rank_policies(policies, view.text, found)
 
+    routes = {(0, len(view.text)): ranked[0]}
+
     def policy_of(start: int, end: int) -> Policy:
-        if end - start == len(view.text):
-            return ranked[0]
-        return rank_policies(ranked, view.text[start:end], spans_within(found, start, end))[0]
+        if (start, end) not in routes:
+            own = spans_within(found, start, end)
+            routes[start, end] = rank_policies(ranked, view.text[start:end], own)[0]
+        return routes[start, end]
 
     def rules_of(start: int, end: int) -> str:
         return policy_of(start, end).pipeline.language.sentence_rules
@@ -87,7 +90,9 @@ def make_plan(text: str, options: Options, policies: Sequence[Policy]) -> Plan:
 
 def _windows(sentence: str, protected: Sequence[Span]) -> Iterator[tuple[int, int, Span]]:
     """The start and the end of each window, and its core relative to its start."""
-    tokens = tokenize(sentence, protected) if len(sentence) > _MAX_TOKENS else []
+    # Counting is quicker, and each protected span cuts at most two tokens.
+    may_be_long = len(sentence) > _MAX_TOKENS < count_tokens(sentence) + 2 * len(protected)
+    tokens = tokenize(sentence, protected) if may_be_long else []
     if len(tokens) <= _MAX_TOKENS:
         yield 0, len(sentence), (0, len(sentence) + 1)
         return

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 
 from gec_grpc import api
 from gec_grpc.errors import InvalidArgumentError
@@ -14,6 +15,8 @@ from gec_grpc.text.offsets import to_code_point
 from gec_grpc.text.tokens import Span
 
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:[-_][a-z0-9]{1,8}){0,6}", re.IGNORECASE | re.ASCII)
+_LISTS = ("allowed_words", "disabled_rules", "disabled_categories", "protected_spans")
+_REMEMBERED = 256
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -46,12 +49,33 @@ def check_size(text: str) -> None:
         )
 
 
-def make_policies(
-    text: str, options: api.Options, pipelines: Pipelines, preferences: Preferences = NO_PREFERENCES
+def check_text(text: str) -> None:
+    if _SURROGATE.search(text):
+        raise InvalidArgumentError("text has a lone surrogate, which is not a character")
+
+
+class Policies:
+    """Remembers the policies of options that have no lists, which are most requests'."""
+
+    def __init__(self, pipelines: Pipelines) -> None:
+        self._pipelines = pipelines
+        self._remembered = lru_cache(_REMEMBERED)(
+            partial(_make_policies, pipelines, NO_PREFERENCES)
+        )
+
+    def of(self, options: api.Options, preferences: Preferences = NO_PREFERENCES) -> list[Policy]:
+        is_plain = all(getattr(options, name) == () for name in _LISTS)
+        # An account's preferences may be too large to keep.
+        if is_plain and preferences is NO_PREFERENCES:
+            return self._remembered(options)
+        return _make_policies(self._pipelines, preferences, options)
+
+
+def _make_policies(
+    pipelines: Pipelines, preferences: Preferences, options: api.Options
 ) -> list[Policy]:
     """One for the language that was asked for, or else for each that the profile serves."""
-    check_size(text)
-    check_values(text, options)
+    _check_options(options)
     served = pipelines.get(options.profile or api.DEFAULT_PROFILE)
     if served is None:
         raise InvalidArgumentError(
@@ -95,14 +119,14 @@ def _policy(
     return Policy(pipeline, options.min_confidence, digest, (*lists,), disabled, preferences.muted)
 
 
-def check_values(text: str, options: api.Options) -> None:
+def _check_options(options: api.Options) -> None:
     if not 0 <= options.n_best <= api.MAX_N_BEST:
         raise InvalidArgumentError(f"n_best is {options.n_best}; it must be 1 to {api.MAX_N_BEST}")
     if options.min_confidence is not None and not 0 <= options.min_confidence <= 1:
         raise InvalidArgumentError(f"min_confidence is {options.min_confidence}; it must be 0 to 1")
     if options.format not in api.Format:
         raise InvalidArgumentError("format is unknown; choose plain text, Markdown or HTML")
-    for name in ("allowed_words", "disabled_rules", "disabled_categories", "protected_spans"):
+    for name in _LISTS:
         items = getattr(options, name)
         if isinstance(items, str):
             raise InvalidArgumentError(f"{name} takes a list, not one string")
@@ -114,8 +138,7 @@ def check_values(text: str, options: api.Options) -> None:
         raise InvalidArgumentError(
             f"allowed_words has more than {api.MAX_ALLOWED_CODE_POINTS} code points in all"
         )
-    if any(map(_SURROGATE.search, (text, *options.allowed_words))):
-        raise InvalidArgumentError("text has a lone surrogate, which is not a character")
+    check_text("".join(options.allowed_words))
 
 
 def check_spans(spans: Iterable[Span], size: int) -> None:

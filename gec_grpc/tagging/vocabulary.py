@@ -58,6 +58,7 @@ class Vocabulary:
         self.word_tags, self.gap_tags, self.slots, self.relations = self.classes.values()
         self.max_pieces: int = stored["max_pieces"]
         self._lexicon = lexicon
+        self._bare_start = self.pieces.piece_to_id(WORD_START)
         self._encode_token = lru_cache(maxsize=50_000)(self._encode_uncached)
 
     def __len__(self) -> int:
@@ -90,12 +91,11 @@ class Vocabulary:
         full, coarse = feature_sets(token, glued, self._lexicon)
         token_type = self.types.get(full, self.types.get(coarse, 0))
         lower = token.lower()
-        for key in (lower, *self._lexicon.lemmas(lower)):
+        for key in (lower,) if lower in self.words else self._lexicon.lemmas(lower):
             if key in self.words:
                 return (self.words[key],), token_type
-        bare = self.pieces.piece_to_id(WORD_START)
         pieces = self.pieces.encode(token.capitalize() if token.isupper() else token)
-        ids = [piece for piece in pieces if piece != bare] or [UNKNOWN]
+        ids = [piece for piece in pieces if piece != self._bare_start] or [UNKNOWN]
         if len(ids) > self.max_pieces:
             ids = [*ids[: self.max_pieces - 1], ids[-1]]
         return tuple(ids), token_type

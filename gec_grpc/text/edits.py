@@ -2,12 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from gec_grpc.api import RuleInfo
 from gec_grpc.text.tokens import Span
 
 Replacement = tuple[int, int, str]
+_END = itemgetter(1)
 
 
 class Finding(NamedTuple):
@@ -67,8 +69,10 @@ def merge_spans(spans: Iterable[Span]) -> list[Span]:
 
 def spans_within(spans: Sequence[Span], start: int, end: int) -> list[Span]:
     """The parts of sorted, disjoint spans that lie in `start:end`, relative to `start`."""
+    if not spans:
+        return []
     found = []
-    for index in range(bisect_right(spans, start, key=lambda span: span[1]), len(spans)):
+    for index in range(bisect_right(spans, start, key=_END), len(spans)):
         if spans[index][0] >= end:
             break
         found.append((max(spans[index][0], start) - start, min(spans[index][1], end) - start))
@@ -77,7 +81,7 @@ def spans_within(spans: Sequence[Span], start: int, end: int) -> list[Span]:
 
 def touches(spans: Sequence[Span], start: int, end: int) -> bool:
     """Whether an edit changes one of the sorted, disjoint spans. An insertion beside it is free."""
-    index = bisect_right(spans, start, key=lambda span: span[1])
+    index = bisect_right(spans, start, key=_END)
     return index < len(spans) and spans[index][0] < end
 
 

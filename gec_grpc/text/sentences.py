@@ -19,6 +19,8 @@ _ATTRIBUTION = re.compile(r" ?(?:--?|[–—]) [а-яієїґa-z]")
 _FINISHED = re.compile(r"[.!?…][\"'»”)]*$")
 # Text is wrapped at a width in this range; other lines end where the writer ended them.
 _WRAP_WIDTHS = range(40, 161)
+# Words are the keys of caches, and a longer token is no word.
+_LONGEST_WORD = 100
 
 
 class Passage:
@@ -34,8 +36,8 @@ class Passage:
         self.protected = protected
         self.tokens = tokenize(text, protected)
         self.words = [
-            " " if protected and touches(protected, token.start, token.end) else token.text.lower()
-            for token in self.tokens
+            " " if protected and touches(protected, start, end) else token[:_LONGEST_WORD].lower()
+            for token, start, end in self.tokens
         ]
         self.vocabulary = frozenset(self.words)
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -13,6 +14,7 @@ CLOSING_MARKS = frozenset(",.:;!?…)")
 DASHES = frozenset({"—", "–", "-", "--"})
 # Those that a model may add, drop or change.
 MARKS = CLOSING_MARKS - {")"} | DASHES
+_START, _END = attrgetter("start"), attrgetter("end")
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|\w+(?:['-]\w+)*|\.{2,}|-{2,}|\S")
 
 
@@ -22,12 +24,20 @@ class Token(NamedTuple):
     end: int
 
 
+# It skips the Python frame of a named tuple's own constructor.
+_new = tuple.__new__
+
+
+def count_tokens(text: str) -> int:
+    return len(_TOKEN.findall(text))
+
+
 def tokenize(text: str, atoms: Sequence[Span] = ()) -> list[Token]:
     """Split normalised text. Each of the sorted, disjoint `atoms` stays one token."""
     tokens: list[Token] = []
     position = 0
     for start, end in (*atoms, (len(text), len(text))):
-        tokens += [Token(m[0], *m.span()) for m in _TOKEN.finditer(text, position, start)]
+        tokens += [_new(Token, (m[0], *m.span())) for m in _TOKEN.finditer(text, position, start)]
         if start < end:
             tokens.append(Token(text[start:end], start, end))
         position = end
@@ -36,8 +46,8 @@ def tokenize(text: str, atoms: Sequence[Span] = ()) -> list[Token]:
 
 def token_range(tokens: Sequence[Token], start: int, end: int) -> Span:
     """The tokens that a range of characters touches."""
-    first = bisect_right(tokens, start, key=lambda token: token.end)
-    return first, bisect_left(tokens, end, key=lambda token: token.start)
+    first = bisect_right(tokens, start, key=_END)
+    return first, bisect_left(tokens, end, key=_START)
 
 
 def spaced(tokens: Iterable[str]) -> str:

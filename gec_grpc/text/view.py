@@ -1,5 +1,6 @@
 """The normalised view that all matching runs on, and the way back to the original."""
 
+import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -18,6 +19,8 @@ _SPECIAL = regex.compile(
     rf"\r\n|[^\S \n\t]|[^\p{{M}}\s]?\p{{M}}+|\p{{Cf}}|[{_HYPHENS}ʼ]"
     rf"|(?<=\p{{L}}[\p{{M}}\p{{Cf}}]*)[{APOSTROPHES[1:]}](?=\p{{Cf}}*\p{{L}})"
 )
+# Most text has nothing else, and this is ten times quicker to search for.
+_MAY_BE_SPECIAL = re.compile(r"[^\n\t -_a-~\u0400-\u045fҐґ«»“”„–—…№]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,9 @@ class View:
 
 
 def normalize(original: str) -> View:
+    size = len(original)
+    if not _MAY_BE_SPECIAL.search(original):
+        return View(original, range(size), range(1, size + 1))
     pieces: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
@@ -51,9 +57,6 @@ def normalize(original: str) -> View:
         starts += (*range(position, start), *[start] * len(plain))
         ends += (*range(position + 1, start + 1), *[end] * len(plain))
         position = end
-    size = len(original)
-    if not position:
-        return View(original, range(size), range(1, size + 1))
     starts += range(position, size)
     ends += range(position + 1, size + 1)
     return View("".join(pieces) + original[position:], starts, ends)

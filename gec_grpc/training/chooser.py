@@ -23,7 +23,7 @@ from gec_grpc.evaluation.trust import calibration_error
 from gec_grpc.pipeline.checker import run_stages
 from gec_grpc.pipeline.plan import make_plan
 from gec_grpc.pipeline.profiles import load_pipelines
-from gec_grpc.pipeline.request import make_policies
+from gec_grpc.pipeline.request import Policies
 from gec_grpc.tagging.manifest import Calibration, read_manifest, write_manifest
 from gec_grpc.training.fitting import minimise
 from gec_grpc.training.methods.backend import TrialModels
@@ -144,7 +144,7 @@ def _folds(items: Sequence[Item]) -> list[list[int]]:
 def _cases(target: _Target, items: Sequence[Item]) -> Iterator[list[_Case]]:
     """For each item, what the stages proposed before any choice was made."""
     pipelines = load_pipelines(target.settings, target.models)
-    policies = make_policies("", target.options, pipelines)
+    policies = Policies(pipelines).of(target.options)
     for item in items:
         plan = make_plan(item.source, target.options, policies)
         tasks = [placed for sentence in plan.sentences for placed in sentence.tasks]

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from gec_grpc.languages.dates import YEAR, date_check
 from gec_grpc.languages.en import words
-from gec_grpc.languages.en.dictionary import LEXICONS, is_spelled, zipf
+from gec_grpc.languages.en.dictionary import DICTIONARY, LEXICONS, is_spelled, zipf
 from gec_grpc.languages.en.government import governed_preposition
 from gec_grpc.languages.en.morphology import ADJECTIVE, NOUN, irregular_forms, paradigms, slots_of
 from gec_grpc.languages.language import Check
@@ -47,46 +47,39 @@ _MIN_NAME_LENGTH, _WELL_KNOWN = 5, 4.0
 
 
 def _indefinite_article(passage: Passage) -> Iterator[Finding]:
-    if passage.vocabulary.isdisjoint(("a", "an")):
-        return
-    for index, (article, following) in enumerate(pairwise(passage.tokens)):
-        word, written = passage.words[index + 1], following.text
+    for index, (own, word) in enumerate(pairwise(passage.words)):
+        if own not in ("a", "an"):
+            continue
+        article, following = passage.tokens[index : index + 2]
         # A letter is not an article: "vitamin A is", "a and b".
-        is_article = passage.words[index] in ("a", "an") and (article.text.islower() or not index)
-        is_quoted = passage.text[article.start - 1 : article.start].strip() not in (
-            "",
-            "(",
-            '"',
-            "“",
-        )
+        is_article = article.text.islower() or not index
+        is_quoted = passage.text[article.start - 1 : article.start].strip() not in '("“'
         if not is_article or (index and is_quoted) or word in words.FUNCTION_WORDS - {"other"}:
             continue
-        head = written.partition("-")[0]
+        head = following.text.partition("-")[0]
         # An acronym may be read as letters or as a word.
         is_plain = head[1:].islower() and is_spelled(head) and not _EITHER_ARTICLE.match(word)
         if is_plain and re.search("[aeiouy]", word) and article.end + 1 == following.start:
             right = match_case(words.article_for(word), article.text[0])
-            if (
-                right.lower() != passage.words[index]
-                and passage.word(index - 1) not in words.ARTICLES
-            ):
+            if right.lower() != own and passage.word(index - 1) not in words.ARTICLES:
                 yield Finding(article.start, article.end, right, (article.start, following.end))
 
 
 def _doubled_word(passage: Passage) -> Iterator[Finding]:
-    for index, (first, second) in enumerate(pairwise(passage.tokens)):
-        word = passage.words[index]
-        is_doubled = word == second.text and word != " " and (first.text == word or not index)
-        if is_doubled and word in words.FUNCTION_WORDS - _MAY_REPEAT:
-            yield Finding(first.end, second.end, "")
+    for index, (word, following) in enumerate(pairwise(passage.words)):
+        if word == following and word in words.FUNCTION_WORDS - _MAY_REPEAT:
+            first, second = passage.tokens[index : index + 2]
+            if second.text == word and (first.text == word or not index):
+                yield Finding(first.end, second.end, "")
 
 
 def _capitals(passage: Passage) -> Iterator[Finding]:
+    common = DICTIONARY.common_words
     for index, word in enumerate(passage.words):
-        is_small = passage.tokens[index].text == word and len(word) >= _MIN_NAME_LENGTH
         if (
-            is_small
-            and not is_spelled(word)
+            len(word) >= _MIN_NAME_LENGTH
+            and word not in common
+            and passage.tokens[index].text == word
             and zipf(word) >= _WELL_KNOWN
             and is_spelled(name := capitalize(word))
         ):
@@ -160,6 +153,8 @@ def _respellings() -> dict[str, dict[str, str]]:
 def _regional(region: str, passage: Passage) -> Iterator[Finding]:
     """A name keeps its spelling: the Labour Party, Pearl Harbor."""
     respelt = _respellings()[region]
+    if respelt.keys().isdisjoint(passage.vocabulary):
+        return
     for index, (text, start, end) in enumerate(passage.tokens):
         word = passage.words[index]
         opens = not index and "".join(t.text for t in passage.tokens[1:2]).islower()

@@ -3,9 +3,12 @@
 import random
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from string import ascii_lowercase
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Levenshtein
 
@@ -55,21 +58,43 @@ def misspell(word: str, rng: random.Random) -> str:
     )
 
 
+@lru_cache(maxsize=20_000)
 def _sound(word: str) -> str:
     for spelling, sound in _SOUNDS:
         word = spelling.sub(sound, word)
     return word
 
 
+class _Shelf(NamedTuple):
+    """The common words and names that start with one letter, as they are written."""
+
+    words: list[str]
+    lengths: NDArray[np.int8]
+    letters: NDArray[np.uint32]
+
+
+def _letter_bits(word: str) -> int:
+    return sum({1 << ord(letter) % 32 for letter in word})
+
+
 @cache
-def _words_from(letter: str) -> dict[str, str]:
-    """Common words and names in lower case, by how they are written."""
+def _shelf(letter: str) -> _Shelf:
     known = DICTIONARY.common_words
-    found = {word: word for word in known.keys(letter) if zipf(word) >= _MIN_ZIPF}
-    names = ((name, name.lower()) for name in known.keys(letter.upper()))
-    return found | {
-        n: word for n, word in names if word not in found and zipf(word) >= _MIN_NAME_ZIPF
-    }
+    words = dict.fromkeys(word for word in known.keys(letter) if zipf(word) >= _MIN_ZIPF)
+    names = (name for name in known.keys(letter.upper()) if name.lower() not in words)
+    both = [*words, *(name for name in names if zipf(name.lower()) >= _MIN_NAME_ZIPF)]
+    letters = np.array([_letter_bits(word.lower()) for word in both], np.uint32)
+    return _Shelf(both, np.array([*map(len, both)], np.int8), letters)
+
+
+def _within(word: str, letter: str, slips: int) -> list[str]:
+    """A sieve: one slip adds at most one letter to a word, and takes at most one away."""
+    shelf, own = _shelf(letter), np.uint32(_letter_bits(word))
+    gaps = np.maximum(
+        np.bitwise_count(shelf.letters & ~own), np.bitwise_count(own & ~shelf.letters)
+    )
+    rows = np.flatnonzero((gaps <= slips) & (abs(shelf.lengths - len(word)) <= slips))
+    return [shelf.words[row] for row in rows.tolist()]
 
 
 def _neighbours(word: str) -> Iterator[tuple[str, int]]:
@@ -77,9 +102,8 @@ def _neighbours(word: str) -> Iterator[tuple[str, int]]:
     alike = {word[0]}.union(*(group for group in _FIRST_LETTERS if word[0] in group))
     for letter in sorted(alike):
         most = 1 + (letter == word[0]) + (len(word) > 3)
-        near = process.extract(
-            word, _words_from(letter), scorer=OSA.distance, score_cutoff=most, limit=40
-        )
+        choices = {text: text.lower() for text in _within(word, letter, most)}
+        near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=most, limit=40)
         yield from ((text, int(distance)) for _, distance, text in near)
     starts = (letter + rest for letter in ascii_lowercase for rest in (word, word[1:]))
     for text in (*starts, word[1:], word[1] + word[0] + word[2:]):
@@ -117,10 +141,9 @@ def _candidates(word: str) -> Iterator[tuple[str, str]]:
         yield word.capitalize(), "capital"
     sound = _sound(word)
     for text, distance in _neighbours(word):
-        if _OFFENSIVE.search(meant := text.lower()):
-            continue
-        sounds_alike = _sound(meant) == sound
-        if not sounds_alike and distance > 1 + (len(word) >= _ROOM_FOR_TWO_SLIPS):
+        sounds_alike = _sound(meant := text.lower()) == sound
+        is_far = not sounds_alike and distance > 1 + (len(word) >= _ROOM_FOR_TWO_SLIPS)
+        if is_far or _OFFENSIVE.search(meant):
             continue
         slips = list(_slips(word, meant, distance))
         signs = {
@@ -170,6 +193,7 @@ def _unmix(word: str) -> str:
 
 
 TYPOS = Typos(
+    common_words=lambda: DICTIONARY.common_words,
     is_checked=_is_checked,
     candidates=_candidates,
     signs_of_real_word=_signs_of_real_word,

@@ -10,6 +10,7 @@ from gec_grpc.text.sentences import Passage
 _CYRILLIC = re.compile(r"[\u0400-\u04ff]")
 _CYRILLIC_WORD = re.compile(r"^\W*[А-ЯЄІЇҐ]\w*|\b(?:[a-z]*[а-ґ]|[А-ЯЄІЇҐ]{2})[\w']*")
 _OWN_LETTERS = re.compile(r"[іїєґ]")
+_OTHER_LETTER = re.compile(r"[^\W\dа-щьюяіїєґ]")
 _FOREIGN_LETTERS = re.compile(r"[ыэъёўђјљњћџѓќѕәғқңөұүһ]")
 # Common words that the neighbouring languages lack, for sentences with no telling letter.
 _OWN_WORDS = frozenset(
@@ -27,6 +28,9 @@ def claim(text: str) -> float:
 
 
 def identify(passage: Passage) -> str:
+    prose = " ".join(passage.words)
+    if not _OTHER_LETTER.search(prose) and _OWN_LETTERS.search(prose):
+        return "uk"  # the usual case, and what the rest would come to
     pairs = zip(passage.tokens, passage.words, strict=True)
     words = [TYPOS.unmix(token.text).lower() for token, word in pairs if word[0].isalpha()]
     cyrillic = [word for word in words if _CYRILLIC.search(word)]

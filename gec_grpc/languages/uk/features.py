@@ -1,9 +1,10 @@
 """What the dictionaries and the sounds of a word tell the tagger."""
 
 import re
+from functools import lru_cache
 
 from gec_grpc.languages.uk.dictionary import is_spelled
-from gec_grpc.languages.uk.morphology import readings
+from gec_grpc.languages.uk.morphology import Grammar, readings
 
 VOWELS = "аеєиіїоуюя"
 _ONSETS = re.compile(
@@ -21,11 +22,17 @@ def describe(word: str) -> tuple[list[str], list[str]]:
         return [], []
     found = readings(lower) or readings(lower.rpartition("-")[2])
     grammars = [r.grammar for r in found if not r.grammar.marginal] or [r.grammar for r in found]
-    coarse = {f"onset:{onset.lastgroup}", *(grammar.pos or "OTHER" for grammar in grammars)}
+    parts_of_speech, fine = _of_grammars(tuple(grammars))
+    coarse = [f"onset:{onset.lastgroup}", *parts_of_speech]
     if lower[-1] in VOWELS:
-        coarse.add("open")
+        coarse.append("open")
     if not is_spelled(word):
-        coarse.add("unlisted")
+        coarse.append("unlisted")
+    return sorted(coarse), fine
+
+
+@lru_cache(maxsize=2_000)
+def _of_grammars(grammars: tuple[Grammar, ...]) -> tuple[set[str], list[str]]:
     fine: set[str] = set()
     for grammar in grammars:
         fine |= grammar.grammemes & _KINDS
@@ -33,4 +40,4 @@ def describe(word: str) -> tuple[list[str], list[str]]:
             fine |= {grammar.case, grammar.gender, f"{grammar.case}.{grammar.gender}"}
         else:
             fine |= {grammar.slot, *grammar.slot.split(".")}
-    return sorted(coarse), sorted(fine - {""})
+    return {grammar.pos or "OTHER" for grammar in grammars}, sorted(fine - {""})

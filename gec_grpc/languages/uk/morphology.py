@@ -1,9 +1,10 @@
 """Readings and inflected forms of Ukrainian words, from pymorphy3's dictionary."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from dawg import RecordDAWG
 from pymorphy3 import MorphAnalyzer
 from pymorphy3.units import DictionaryAnalyzer
 
@@ -72,20 +73,21 @@ def _cells(paradigm_id: int) -> list[tuple[str, str, Grammar]]:
     return [(prefix, ending, _grammar(tag)) for prefix, tag, ending in forms]
 
 
-def _reading(word: str, paradigm_id: int, index: int) -> Reading:
-    cells = _cells(paradigm_id)
-    prefix, ending, grammar = cells[index]
-    stem = word[len(prefix) : len(word) - len(ending)]
-    return Reading(cells[0][0] + stem + cells[0][1], grammar, stem, paradigm_id)
-
-
 @lru_cache(maxsize=25_000)
 def readings(word: str) -> tuple[Reading, ...]:
     """Every reading of a word, standard ones first."""
     word = word.lower()
-    found = [_reading(word, *entry) for entry in _dictionary().words.get(word, ())]
-    found = [r for r in found if not (r.lemma in _MASCULINE and r.grammar.gender == "femn")]
-    return tuple(sorted(found, key=lambda reading: reading.grammar.marginal))
+    standard: list[Reading] = []
+    marginal: list[Reading] = []
+    for paradigm_id, index in known_words().get(word, ()):
+        cells = _cells(paradigm_id)
+        prefix, ending, grammar = cells[index]
+        stem = word[len(prefix) : len(word) - len(ending)]
+        lemma = cells[0][0] + stem + cells[0][1]
+        if lemma not in _MASCULINE or grammar.gender != "femn":
+            group = marginal if grammar.marginal else standard
+            group.append(Reading(lemma, grammar, stem, paradigm_id))
+    return (*standard, *marginal)
 
 
 def paradigm(reading: Reading, *, marginal: bool = False) -> list[tuple[str, Grammar]]:
@@ -127,9 +129,8 @@ def usual_form(variants: Sequence[str], case: str) -> str:
 
 
 def lemmas(word: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(reading.lemma for reading in readings(word)))
+    return tuple({reading.lemma: None for reading in readings(word)})
 
 
-def known_words() -> Container[str]:
-    words: Container[str] = _dictionary().words
-    return words
+def known_words() -> RecordDAWG:
+    return _dictionary().words

@@ -87,6 +87,14 @@ def _analyse(word: str, capitalised: bool) -> Word:
     return Word(tuple(nouns), tuple(pronouns), tuple(modifiers), tuple(verbs), other)
 
 
+def may_modify(word: str) -> bool:
+    """A quick sieve for `Word.is_modifier`."""
+    for reading in readings(word):
+        if reading.grammar.pos == "ADJF" or reading.lemma in _DETERMINERS:
+            return True
+    return False
+
+
 def word_at(passage: Passage, index: int) -> Word:
     word = passage.word(index)
     return _analyse(word, bool(word) and passage.tokens[index].text[0].isupper())

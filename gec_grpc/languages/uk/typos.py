@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from gec_grpc.languages.dictionary import MAX_WORD_LENGTH
 from gec_grpc.languages.keyboard import Keyboard
@@ -54,8 +55,15 @@ def _letter_kind(letter: str, left: str, right: str) -> str:
 
 def _listed(texts: list[str]) -> list[str]:
     """A quick sieve. Hunspell has the last word."""
-    frequent, known = DICTIONARY.frequencies, known_words()
-    return [text for text in texts if (text in frequent or text in known) and is_spelled(text)]
+    common, known = DICTIONARY.common_words, known_words()
+    return [text for text in texts if text in common or (text in known and is_spelled(text))]
+
+
+@lru_cache(maxsize=10_000)
+def _next_letters(start: str) -> str:
+    """What follows `start` in some word of the sieve."""
+    common, known = DICTIONARY.common_words.has_keys_with_prefix, known_words().has_keys_with_prefix
+    return "".join([c for c in _LETTERS + "'-" if common(start + c) or known(start + c)])
 
 
 def _candidates(word: str) -> Iterator[tuple[str, str]]:
@@ -75,11 +83,14 @@ def _candidates(word: str) -> Iterator[tuple[str, str]]:
                 yield f"{left} {right}", _CLITICS[left]
             elif min(len(left), len(right)) > 2 and zipf(left) > 3 and is_spelled(left):
                 yield f"{left} {right}", "split_words"
+        if right[:1] not in _next_letters(left):
+            break  # no later slip can make a word of this start
 
 
 def _slips(left: str, right: str) -> Iterator[tuple[str, str]]:
     """The listed words that differ by one keystroke between `left` and `right`."""
-    for text in _listed([left + letter + right for letter in _LETTERS + "'-"]):
+    letters = _next_letters(left)
+    for text in _listed([left + letter + right for letter in letters]):
         if text[0] not in "'-" and text[-1] != "-":
             yield text, f"missing_{_letter_kind(text[len(left)], left, right)}"
     if not right:
@@ -89,7 +100,7 @@ def _slips(left: str, right: str) -> Iterator[tuple[str, str]]:
         yield text, f"extra_{_letter_kind(old, left, rest)}"
     for text in _listed([left + rest[0] + old + rest[1:]] if rest else []):
         yield text, "swapped"
-    for text in _listed([left + letter + rest for letter in _LETTERS]):
+    for text in _listed([left + letter + rest for letter in letters.rstrip("'-")]):
         yield text, _substitution_kind(old, text[len(left)])
 
 
@@ -107,7 +118,7 @@ def _signs_of_real_word(word: str) -> dict[str, float]:
 
 
 def _unmix(word: str) -> str:
-    if not _LATIN.search(word):
+    if word.isascii() or not _LATIN.search(word):
         return word
     # One part of a compound may be all Latin, as in "IT-фахівець".
     parts = word.split("-")
@@ -115,6 +126,7 @@ def _unmix(word: str) -> str:
 
 
 TYPOS = Typos(
+    common_words=lambda: DICTIONARY.common_words,
     is_checked=lambda word: bool(_CHECKED.fullmatch(word)),
     candidates=_candidates,
     signs_of_real_word=_signs_of_real_word,

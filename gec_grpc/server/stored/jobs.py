@@ -10,7 +10,7 @@ from gec_grpc.engine import Engine
 from gec_grpc.errors import InvalidArgumentError, OverloadedError
 from gec_grpc.markup.parts import PART_SIZE, split_document
 from gec_grpc.markup.prose import Source, original_of
-from gec_grpc.pipeline.request import check_spans, check_values, protected_code_points
+from gec_grpc.pipeline.request import check_spans, protected_code_points
 from gec_grpc.server.checking import check_request_id
 from gec_grpc.server.stored.link import Link
 from gec_grpc.text.edits import merge_spans, spans_within
@@ -42,14 +42,13 @@ class JobMethods:
             raise InvalidArgumentError(
                 f"text is too long: {size} bytes; the limit is {MAX_JOB_BYTES}"
             )
-        check_values("", options)
         check_request_id(request)
         if self._submitted_bytes + size > _MAX_SUBMITTED_BYTES:
             raise OverloadedError("too many jobs are being submitted; retry after a pause")
         self._submitted_bytes += size
         try:
             # A wrong option is refused now, and not on each page.
-            await self._engine.correct_async("", replace(options, protected_spans=()))
+            await asyncio.to_thread(self._engine.check_options, options)
             async with self._splitting:
                 sources = await asyncio.to_thread(_split, text, options)
             request.ClearField("text")

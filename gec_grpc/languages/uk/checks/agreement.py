@@ -12,6 +12,7 @@ from gec_grpc.languages.uk.syntax import (
     cells,
     find_head,
     inflect_phrase,
+    may_modify,
     rewrite,
     word_at,
 )
@@ -40,7 +41,9 @@ def _is_counted(passage: Passage, index: int) -> bool:
 
 
 def adjective_noun(passage: Passage) -> Iterator[Finding]:
-    for head in range(1, len(passage.words)):
+    for head, word in enumerate(passage.words[:-1], 1):
+        if not may_modify(word):
+            continue
         last = word_at(passage, head - 1)
         if not last.is_modifier or not (noun := word_at(passage, head)).is_noun:
             continue
@@ -93,8 +96,8 @@ def _intended(noun: Word, modifier: Word, allowed: tuple[str, ...] | None) -> li
 
 
 def subject_verb(passage: Passage) -> Iterator[Finding]:
-    for start in range(len(passage.words) - 1):
-        if passage.word(start - 1) not in CLAUSE_OPENERS:
+    for start, before in enumerate(["", *passage.words][:-2]):
+        if before not in CLAUSE_OPENERS:
             continue
         subject = word_at(passage, start)
         head = start if "nomn" in cases(subject.pronouns) else find_head(passage, start)

@@ -1,7 +1,9 @@
 """The case that a preposition or a verb requires."""
 
 from collections.abc import Iterator
+from functools import cache
 
+from gec_grpc.languages.uk.morphology import paradigm, readings
 from gec_grpc.languages.uk.syntax import (
     cases,
     cells,
@@ -58,7 +60,15 @@ def after_derived_preposition(passage: Passage) -> Iterator[Finding]:
                 yield found._replace(start=start, replacement=f"{preposition} {phrase}")
 
 
+@cache
+def _dative_verb_forms() -> frozenset[str]:
+    verbs = (reading for verb in _DATIVE_VERBS for reading in readings(verb))
+    return frozenset(form for verb in verbs for form, _ in paradigm(verb, marginal=True))
+
+
 def after_verb(passage: Passage) -> Iterator[Finding]:
+    if _dative_verb_forms().isdisjoint(passage.vocabulary):
+        return
     for index in range(len(passage.words) - 1):
         if not any(r.lemma in _DATIVE_VERBS for r in word_at(passage, index).verbs):
             continue

@@ -15,6 +15,7 @@ _MANY = re.compile(
     r"п'ять|шість|сім|вісім|дев'ять|десять|\w[\w']*дцять|\w[\w']*десят|сорок|дев'яносто|сто"
     r"|двісті|триста|чотириста|\w[\w']{2,5}сот|кілька|декілька"
 )
+_ENDS_OF_MANY = ("ть", "ім", "ят", "сорок", "сто", "сті", "ста", "сот", "кілька")
 # A numeral after one of these may number it: "пункт два статті".
 _LABELS = frozenset({"пункт", "підпункт", "абзац", "параграф", "розділ", "номер", "додаток"})
 _ABOUT = ("з", "зо", "зі", "із")
@@ -23,7 +24,8 @@ _DIGITS = re.compile(r"[1-9]\d{0,2}")
 
 def numeral_noun(passage: Passage) -> Iterator[Finding]:
     for index, word in enumerate(passage.words):
-        in_digits = word.isdigit()
+        if not ((in_digits := word.isdigit()) or word in _FEW or word.endswith(_ENDS_OF_MANY)):
+            continue
         if in_digits and _is_count(passage, index):
             is_few = word[-1] in "234" and word[-2:-1] != "1"
             is_many = not is_few and (word[-1] != "1" or word[-2:] == "11")

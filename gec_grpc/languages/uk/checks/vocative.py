@@ -1,6 +1,7 @@
 """The vocative case in forms of address."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from gec_grpc.languages.uk.morphology import Reading, readings
 from gec_grpc.languages.uk.syntax import cases, inflect, rewrite, word_at
@@ -17,15 +18,19 @@ _YOU = frozenset({"ти", "тебе", "тобі", "ви", "вас", "вам"})
 _CALLS = frozenset({"гей", "чорт", "біс", "караул"})
 _BEFORE = frozenset({"", ",", "—", "-", "–", "«", '"'})
 _AFTER = frozenset({"", ",", "!", ".", "?"})
+_PEOPLE = frozenset({"Patr", "Name", "anim"})
 _MAX_WORDS = 4
 
 
 def vocative(passage: Passage) -> Iterator[Finding]:
-    for start, word in enumerate(passage.words):
-        if word in _CALLS or (passage.word(start - 1) not in _BEFORE and word != "пане"):
+    for start, (before, word) in enumerate(pairwise(["", *passage.words])):
+        if (before not in _BEFORE and word != "пане") or word in _CALLS:
             continue
         first = start + (word in _POLITE and start == 0)
         first += passage.word(first) in ("пане", "пані")
+        ends = (passage.word(first + size + 1) for size in range(_MAX_WORDS))
+        if passage.word(first - 1) != "пане" and _AFTER.isdisjoint(ends):
+            continue
         end = first
         while end - first < _MAX_WORDS and _person(passage, end):
             end += 1
@@ -41,8 +46,11 @@ def vocative(passage: Passage) -> Iterator[Finding]:
 
 def _person(passage: Passage, index: int) -> list[Reading]:
     """Singular readings, in the nominative or the vocative, of a word that names a person."""
+    own = readings(passage.word(index))
+    if all(_PEOPLE.isdisjoint(reading.grammar.grammemes) for reading in own):
+        return []
     word = word_at(passage, index)
-    found = [r for r in readings(passage.word(index)) if "Patr" in r.grammar.grammemes]
+    found = [r for r in own if "Patr" in r.grammar.grammemes]
     found = found or [r for r in word.nouns if "Name" in r.grammar.grammemes and not word.other]
     found = found or [r for r in word.nouns if word.is_noun and "anim" in r.grammar.grammemes]
     return [r for r in found if r.grammar.case in ("nomn", "voct") and r.grammar.gender != "plur"]

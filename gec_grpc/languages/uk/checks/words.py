@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gec_grpc.languages.uk.dictionary import is_spelled, zipf
+from gec_grpc.languages.uk.dictionary import DICTIONARY, is_spelled, zipf
 from gec_grpc.languages.uk.morphology import readings
 from gec_grpc.languages.uk.syntax import cases, word_at
 from gec_grpc.text.edits import Finding
@@ -61,20 +61,26 @@ def po_adverb(passage: Passage) -> Iterator[Finding]:
 
 def negated_verb(passage: Passage) -> Iterator[Finding]:
     """Не stands apart from a verb, except in the verbs that the dictionary lists with it."""
-    for word, (text, start, end) in zip(passage.words, passage.tokens, strict=True):
-        if word.startswith("не") and not is_spelled(word) and (text == word or not start):
-            rest = word[2:]
+    for index, word in enumerate(passage.words):
+        if (
+            word.startswith("не")
+            and zipf(rest := word[2:]) >= _COMMON_ZIPF
+            and not is_spelled(word)
+        ):
+            text, start, end = passage.tokens[index]
             is_verb = any(
                 r.grammar.pos == "VERB" and not r.grammar.marginal for r in readings(rest)
             )
-            if is_verb and zipf(rest) >= _COMMON_ZIPF and word not in ("небудь", "небуть"):
+            if is_verb and (text == word or not start) and word not in ("небудь", "небуть"):
                 yield Finding(start, end, f"{text[:2]} {text[2:]}")
 
 
 def proper_name(passage: Passage) -> Iterator[Finding]:
     """A well-known name, which is no other word, in lower case."""
+    common = DICTIONARY.common_words
     for index, (text, start, end) in enumerate(passage.tokens):
-        if text.islower() and not is_spelled(text) and len(text) > 3 and zipf(text) >= _FAMOUS_ZIPF:
+        # Any word so famous is among the common ones, if it is spelled right.
+        if len(text) > 3 and text not in common and text.islower() and zipf(text) >= _FAMOUS_ZIPF:
             capitalised = "-".join(map(capitalize, text.split("-")))
             # After a number it is a unit or a month in another language: "29 марта".
             if readings(text) and is_spelled(capitalised) and not passage.word(index - 1).isdigit():
