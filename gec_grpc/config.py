@@ -42,6 +42,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     port: Port = 50_051
     metrics_port: Port = 9_464
     http_port: Port | None = None
+    processes: Annotated[int, Meta(ge=1)] = 1
     threads: Annotated[int, Meta(ge=0)] = 0  # 0 means one per core
     batch_tokens: Annotated[int, Meta(ge=0)] = 0  # 0 means to suit the hardware
     queue_seconds: Annotated[float, Meta(gt=0)] = 10.0
@@ -73,9 +74,18 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     profiles: dict[str, Profile] = {}
 
     @property
+    def bare_host(self) -> str:
+        """Without the brackets of an IPv6 address."""
+        return self.host.strip("[]")
+
+    @property
     def thread_count(self) -> int:
         """Unlike the standard library's count, loky's knows a container's CPU limit."""
         return self.threads or int(loky.cpu_count())
+
+
+def address_of(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def read_text(path: Path | str) -> str:

@@ -55,8 +55,10 @@ def run_gateway(*flags, **variables):
     return run_server([*SERVE, *flags], os.environ | variables)
 
 
-def failure_to_start(**variables):
-    result = subprocess.run(SERVE, env=os.environ | variables, capture_output=True, timeout=120)
+def failure_to_start(*flags, **variables):
+    result = subprocess.run(
+        [*SERVE, *flags], env=os.environ | variables, capture_output=True, timeout=120
+    )
     assert result.returncode == 1
     return result.stderr.decode()
 

@@ -114,7 +114,7 @@ class Batcher[Item, Result]:
         for job, _ in batch:
             if (queued_at := job.queued_at) is not None:
                 job.queued_at = None
-                metrics.QUEUE_WAIT.labels(job.lane).observe(now - queued_at)
+                metrics.series(metrics.QUEUE_WAIT, job.lane).observe(now - queued_at)
                 if job.timeline is not None:
                     job.timeline.append(Step("queue", queued_at, now))
         self._deliver(batch)

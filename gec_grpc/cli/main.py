@@ -16,15 +16,19 @@ _EXTRAS = {"evaluate": "evaluate"} | dict.fromkeys(("compare", "data", "train", 
 _ALLOCATIONS_A_COLLECTION = 50_000
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    arguments = make_parser().parse_args(argv)
+def prepare_process(*, needs_torch: bool = False) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("gec_grpc").setLevel(logging.INFO)
     gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
-    extra = _EXTRAS.get(arguments.command) or _EXTRAS.get(getattr(arguments, "action", ""))
-    if extra != "train":
+    if not needs_torch:
         # CTranslate2 imports these wherever they are installed, which takes seconds.
         sys.modules.update(dict.fromkeys({"torch", "transformers"} - set(sys.modules)))  # type: ignore[arg-type]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = make_parser().parse_args(argv)
+    extra = _EXTRAS.get(arguments.command) or _EXTRAS.get(getattr(arguments, "action", ""))
+    prepare_process(needs_torch=extra == "train")
     try:
         status: int = importlib.import_module(f"gec_grpc.cli.{arguments.command}").run(arguments)
         sys.stdout.flush()

@@ -21,6 +21,8 @@ DEFAULT_ADDRESS = "localhost:50051"
 _KEY = re.compile(rf"{KEY_PREFIX}[\w-]+", re.ASCII)
 # A page of a job holds its markup too, however much there is.
 _PAGES_OF_ANY_SIZE = ("grpc.max_receive_message_length", -1)
+# Clients would otherwise share one, and so one of a gateway's processes.
+_OWN_CONNECTIONS = ("grpc.use_local_subchannel_pool", 1)
 
 
 def open_channel(flavour: ModuleType, address: str, tls: Tls | None, retries: bool) -> Any:
@@ -30,6 +32,7 @@ def open_channel(flavour: ModuleType, address: str, tls: Tls | None, retries: bo
         *channel_options(service_config),
         ("grpc.enable_retries", retries),
         _PAGES_OF_ANY_SIZE,
+        _OWN_CONNECTIONS,
     ]
     if tls is None:
         return flavour.insecure_channel(address, options)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import signal
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -15,8 +16,9 @@ from gec_grpc.engine import Engine
 from gec_grpc.errors import ConfigError
 from gec_grpc.server.credentials import server_credentials
 from gec_grpc.server.health import LIVE, Health
-from gec_grpc.server.logs import set_up_logs
+from gec_grpc.server.logs import Ports, set_up_logs
 from gec_grpc.server.memory import reclaim_memory, share_heaps
+from gec_grpc.server.monitoring import LOOPBACK, serve_monitoring
 from gec_grpc.server.parts import Parts, make_parts
 from gec_grpc.server.ports import listen
 from gec_grpc.server.records import Recorder
@@ -33,10 +35,13 @@ _SWITCH_SECONDS = 0.001
 # They split and assemble documents, in pure Python, so more would only slow the event loop.
 _DOCUMENT_THREADS = 2
 
+# It is called once the ports are open.
+Announce = Callable[[Ports], None]
+
 log = logging.getLogger("gec_grpc")
 
 
-def serve(settings: Settings) -> None:
+def serve(settings: Settings, announce: Announce) -> None:
     """Run until SIGINT or SIGTERM, then finish the accepted calls."""
     # Until the event loop takes over. A container's first process ignores an unhandled signal.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
@@ -48,7 +53,7 @@ def serve(settings: Settings) -> None:
         engine.warm_up()
         profiles = {profile.name for profile in engine.info().profiles}
         with closing(Recorder(settings, profiles)) as recorder:
-            uvloop.run(_serve(engine, settings, recorder, credentials))
+            uvloop.run(_serve(engine, settings, recorder, credentials, announce))
 
 
 async def _serve(
@@ -56,6 +61,7 @@ async def _serve(
     settings: Settings,
     recorder: Recorder,
     credentials: grpc.ServerCredentials | None,
+    announce: Announce,
 ) -> None:
     loop = asyncio.get_running_loop()
     loop.set_default_executor(ThreadPoolExecutor(_DOCUMENT_THREADS))
@@ -70,7 +76,7 @@ async def _serve(
             raise ConfigError("a model loads, but does not answer")
         with closing(Link(Database(settings.database))) as link:
             parts = make_parts(engine, settings, recorder, link)
-            await _run(parts, health, settings, credentials, stopping)
+            await _run(parts, health, settings, credentials, stopping, announce)
     finally:
         collector.cancel()
         health.stop()
@@ -82,12 +88,21 @@ async def _run(
     settings: Settings,
     credentials: grpc.ServerCredentials | None,
     stopping: asyncio.Event,
+    announce: Announce,
 ) -> None:
     grace, site = settings.queue_seconds + _EXTRA_GRACE_SECONDS, None
     if settings.http_port is not None:
         app = make_app(parts.checking, parts.stored, parts.info)
         site = await listen_for_http(app, settings, grace)
-    server = await listen(parts, health, settings, credentials)
+    server, port = await listen(parts, health, settings, credentials)
+    try:
+        # One of several processes shows its metrics only to their parent.
+        host = LOOPBACK if settings.processes > 1 else settings.bare_host
+        metrics_port = serve_monitoring(host, settings.metrics_port, health.passes)
+    except ConfigError:
+        await server.stop(None)
+        raise
+    announce(Ports(port, metrics_port, site.addresses[0][1] if site else None))
     jobs = asyncio.create_task(parts.runner.run())
     await stopping.wait()
     await health.drain()

@@ -10,8 +10,8 @@ from grpc_health.v1 import health, health_pb2
 
 from gec_grpc import metrics
 from gec_grpc.errors import UnavailableError, log_failure
-from gec_grpc.pipeline.models import OpenModel
 from gec_grpc.v1 import gec_pb2 as pb
+lazy from gec_grpc.pipeline.models import OpenModel
 
 # The names that the health service knows. Under the last, answers are complete.
 LIVE, READY = "liveness", ""

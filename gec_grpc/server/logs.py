@@ -1,10 +1,29 @@
 """The gateway's log, as text or as JSON lines."""
 
 import logging
+from typing import NamedTuple
 
 lazy from pythonjsonlogger.json import JsonFormatter
 
+from gec_grpc.config import Settings, address_of
 from gec_grpc.errors import describe_failure
+
+log = logging.getLogger("gec_grpc")
+
+
+class Ports(NamedTuple):
+    grpc: int
+    metrics: int
+    http: int | None
+
+
+def log_serving(settings: Settings, ports: Ports) -> None:
+    host = settings.bare_host
+    if ports.http:
+        scheme = "https" if settings.tls_certificate else "http"
+        log.info("the editor is on %s://%s", scheme, address_of(host, ports.http))
+    addresses = address_of(host, ports.grpc), address_of(host, ports.metrics)
+    log.info("serving on %s, metrics on %s", *addresses, extra={"threads": settings.thread_count})
 
 
 def set_up_logs(log_format: str) -> None:

@@ -1,6 +1,4 @@
-"""Opens the gRPC port, with health and reflection, and then the metrics port."""
-
-import logging
+"""Opens the gRPC port, with health and reflection."""
 
 import grpc
 from grpc_health.v1 import health_pb2_grpc
@@ -8,10 +6,9 @@ from grpc_health.v1.health import SERVICE_NAME as HEALTH_SERVICE
 from grpc_reflection.v1alpha import reflection
 
 from gec_grpc.channels import KEEPALIVE_MILLISECONDS
-from gec_grpc.config import Settings
+from gec_grpc.config import Settings, address_of
 from gec_grpc.errors import ConfigError
 from gec_grpc.server.health import Health
-from gec_grpc.server.monitoring import serve_monitoring
 from gec_grpc.server.parts import Parts
 from gec_grpc.server.service import stored_services
 from gec_grpc.v1.gec_pb2 import DESCRIPTOR
@@ -24,8 +21,6 @@ _GRPC_OPTIONS = (
     # Admission is ours; by default gRPC cancels part of a burst before any handler sees it.
     ("grpc.server.max_pending_requests", 100_000),
     ("grpc.server.max_pending_requests_hard_limit", 100_000),
-    # A second server on the port must fail, not take half of the calls.
-    ("grpc.so_reuseport", 0),
     # What gRPC takes in ahead of a stream's handler; by default it grows to many megabytes.
     ("grpc.http2.bdp_probe", 0),
     ("grpc.http2.lookahead_bytes", 256 << 10),
@@ -35,18 +30,18 @@ _GRPC_OPTIONS = (
     ("grpc.keepalive_time_ms", 120_000),
 )
 
-log = logging.getLogger("gec_grpc")
-
 
 async def listen(
     parts: Parts,
     health: Health,
     settings: Settings,
     credentials: grpc.ServerCredentials | None,
-) -> grpc.aio.Server:
+) -> tuple[grpc.aio.Server, int]:
     # A client looks for new gateways only when a connection ends. Calls on it run to their end.
     age = int(settings.connection_seconds * 1_000)
     options = [*_GRPC_OPTIONS, *([("grpc.max_connection_age_ms", age)] if age else [])]
+    # A second server on the port must fail, not take half of the calls.
+    options.append(("grpc.so_reuseport", int(settings.processes > 1)))
     server = grpc.aio.server(options=options)
     add_GecServiceServicer_to_server(parts.service, server)
     server.add_generic_rpc_handlers([*stored_services(parts.stored)])
@@ -56,9 +51,7 @@ async def listen(
         (*services, HEALTH_SERVICE, reflection.SERVICE_NAME), server
     )
 
-    bare_host = settings.host.strip("[]")
-    host = f"[{bare_host}]" if ":" in bare_host else bare_host
-    address = f"{host}:{settings.port}"
+    address = address_of(settings.bare_host, settings.port)
     try:
         if credentials:
             port = server.add_secure_port(address, credentials)
@@ -67,20 +60,4 @@ async def listen(
     except RuntimeError:
         raise ConfigError(f"cannot listen on {address}; is it in use?") from None
     await server.start()
-    try:
-        monitoring = serve_monitoring(bare_host, settings.metrics_port, health)
-    except OSError as error:
-        await server.stop(None)
-        raise ConfigError(
-            f"metrics port {host}:{settings.metrics_port}: {error.strerror}"
-        ) from None
-    threads = {"threads": settings.thread_count}
-    log.info(
-        "serving on %s:%d, metrics on %s:%d",
-        host,
-        port,
-        host,
-        monitoring.server_port,
-        extra=threads,
-    )
-    return server
+    return server, port

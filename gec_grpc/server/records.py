@@ -111,10 +111,10 @@ class Recorder:
         profile = profile if profile in self._profiles else "unknown"
         priority = "bulk" if request.priority == pb.PRIORITY_BULK else "interactive"
         method, characters = record.call.method, record.characters
-        metrics.REQUESTS.labels(method, priority, status.name).inc()
+        metrics.series(metrics.REQUESTS, method, priority, status.name).inc()
         if status in _TIMED:
             size = _size_class(characters)
-            metrics.REQUEST_SECONDS.labels(method, profile, priority, size).observe(
+            metrics.series(metrics.REQUEST_SECONDS, method, profile, priority, size).observe(
                 ended - record.started
             )
         elif reason := _REFUSALS.get(status):

@@ -1,11 +1,9 @@
 """Opens the HTTP port, with the same TLS as gRPC's."""
 
-import logging
 import ssl
 from contextlib import suppress
 
 from aiohttp import web
-from yarl import URL
 
 from gec_grpc.config import Settings
 from gec_grpc.errors import ConfigError
@@ -29,13 +27,14 @@ async def listen_for_http(app: web.Application, settings: Settings, grace: float
     context = _following(tls) if tls.certificate else None
     try:
         await web.TCPSite(
-            runner, settings.host.strip("[]"), settings.http_port, ssl_context=context
+            runner,
+            settings.bare_host,
+            settings.http_port,
+            ssl_context=context,
+            reuse_port=settings.processes > 1,
         ).start()
     except OSError as error:
         raise ConfigError(f"HTTP port {settings.http_port}: {error.strerror}") from None
-    host, port = runner.addresses[0][:2]
-    url = URL.build(scheme="https" if context else "http", host=host, port=port)
-    logging.getLogger("gec_grpc").info("the editor is on %s", url)
     return runner
 
 
