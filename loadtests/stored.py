@@ -1,10 +1,9 @@
-"""Times a 10 MB job, preferences, markup and HTTP. docs/benchmarks.md has the method.
+"""Times a 10 MB job, preferences and markup. docs/benchmarks.md has the method.
 
 Usage: python -m loadtests.stored [--database URL] [--megabytes N]
 """
 
 import argparse
-import asyncio
 import html
 import re
 import statistics
@@ -13,23 +12,24 @@ import time
 from functools import partial
 from itertools import batched
 
-import aiohttp
-import requests
-
 from gec_grpc.api import Format, Options
 from gec_grpc.client import Client
 from gec_grpc.v1 import gec_pb2 as pb
-from loadtests.benchmark import CALLERS, LONE, RUN, WARM_UP, latency, rate, stream
-from loadtests.common import Sentences, peak_megabytes, report
+from loadtests.common import Sentences, peak_megabytes, report, seconds, stream
 from tests.gateway import run_gateway
 from tests.storage import new_key
 
+RUN, WARM_UP, LONE = 3_000, 500, 500
 SENTENCES_A_CALL = 300
 MARKUP = {
     Format.PLAIN: "{} {} {}",
     Format.MARKDOWN: "- **{}** [{}](https://example.com/page) {}",
     Format.HTML: '<li><b>{}</b> <a href="https://example.com/page">{}</a> {}</li>',
 }
+
+
+def rate(name, sentences, run):
+    report(name, len(sentences) / seconds(run, sentences), "sentences/s")
 
 
 def time_job(gateway, client, pool, megabytes):
@@ -41,8 +41,8 @@ def time_job(gateway, client, pool, megabytes):
     token = client.submit_job(text)
     report("job, submitted in", time.perf_counter() - started, "s")
     assert sum(len(page.corrected_text) for page in client.job_pages(token))
-    seconds = time.perf_counter() - started
-    report("job, submitted, checked and fetched", (text.count("\n\n") + 1) / seconds, "sentences/s")
+    spent = time.perf_counter() - started
+    report("job, submitted, checked and fetched", (text.count("\n\n") + 1) / spent, "sentences/s")
     report("peak memory", peak_megabytes(gateway), "MB")
 
 
@@ -54,14 +54,12 @@ def time_preferences(nobody, owner, pool):
         owner.call(pb.SendFeedbackRequest(sentence=word, end=len(word), replacement="ъ"))
 
     def added(text, pause=0):
-        def seconds(client):
+        def timed(client):
             time.sleep(pause)
-            started = time.perf_counter()
-            client.correct(text)
-            return time.perf_counter() - started
+            return seconds(client.correct, text)
 
         nobody.correct(text)  # it fills the caches of words
-        return 1e6 * (seconds(owner) - seconds(nobody))
+        return 1e6 * (timed(owner) - timed(nobody))
 
     report("preferences add, p50", statistics.median(map(added, pool.take(LONE))), "µs")
     rare = [added(text, 2.1) for text in pool.take(7)]
@@ -81,25 +79,6 @@ def time_markup(client, pool):
         rate(f"{format.name}, {SENTENCES_A_CALL} sentences a call", marked, partial(check, format))
 
 
-async def http_checks(url, sentences):
-    waiting = iter(sentences)
-
-    async def caller():
-        for text in waiting:
-            async with session.post(url, data={"text": text, "language": "auto"}) as response:
-                await response.json()
-
-    async with aiohttp.ClientSession(raise_for_status=True) as session:
-        await asyncio.gather(*(caller() for _ in range(CALLERS)))
-
-
-def time_http(gateway, pool):
-    url = f"{gateway.url}/v2/check"
-    with requests.Session() as session:
-        latency("HTTP, a lone sentence", pool.take(LONE), lambda t: session.post(url, {"text": t}))
-    rate(f"HTTP, {CALLERS} callers", pool.take(RUN), lambda t: asyncio.run(http_checks(url, t)))
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--database", help="default: a new SQLite file")
@@ -107,7 +86,7 @@ def main():
     arguments, pool = parser.parse_args(), Sentences()
     with tempfile.TemporaryDirectory() as folder:
         database = arguments.database or f"{folder}/gec.sqlite"
-        settings = {"GEC_DATABASE": database, "GEC_CACHE_MEGABYTES": "0", "GEC_HTTP_PORT": "0"}
+        settings = {"GEC_DATABASE": database, "GEC_CACHE_MEGABYTES": "0"}
         with (
             run_gateway(**settings) as gateway,
             Client(gateway.address) as nobody,
@@ -116,7 +95,6 @@ def main():
             stream(nobody, pool.take(WARM_UP))
             time_preferences(nobody, owner, pool)
             time_markup(nobody, pool)
-            time_http(gateway, pool)
             rate("stream, before the job", pool.take(RUN), partial(stream, nobody))
             time_job(gateway, owner, Sentences(), arguments.megabytes)
             rate("stream, after the job", pool.take(RUN), partial(stream, nobody))

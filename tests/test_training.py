@@ -6,8 +6,10 @@ import subprocess
 from itertools import product
 from string import ascii_lowercase
 
+import numpy as np
 import pytest
 
+from gec_grpc.backends.repository import SHIPPED_MODELS
 from gec_grpc.config import Profile, Settings
 from gec_grpc.correctors.suggestions import Suggester
 from gec_grpc.engine import Engine
@@ -117,7 +119,17 @@ def test_a_narrowed_model_keeps_its_skill_and_learns_from_a_teacher(folder, teac
     assert "cannot narrow 16" in wider.stderr
 
 
-@pytest.mark.parametrize("flag", ["--units 8", "--teacher-share 0.5"])
+def test_a_slimmed_model_keeps_its_skill_with_no_other_teacher(folder):
+    start, lessons = SHIPPED_MODELS / "uk-tagger", "--parallel source target --validation m2"
+    recipe = f"tagger --start {start} {lessons} --checkpoints work --epochs 0 --clean-sentences 400"
+    assert "a multiple of 32" in train(folder, f"{recipe} --width 100 --output odd").stderr
+    student = train(folder, f"{recipe} --width 96 --output slim")
+    assert student.returncode == 0, student.stderr
+    assert np.load(folder / "slim" / "heads.npz")["trunk.weight"].shape[0] == 2 * 96
+    assert_places_the_comma(folder / "slim")
+
+
+@pytest.mark.parametrize("flag", ["--units 8", "--width 32", "--teacher-share 0.5"])
 def test_a_flag_that_needs_a_start_is_refused_without_one(folder, flag):
     assert "--start" in train(folder, f"tagger {flag} --validation m2 --output none").stderr
 

@@ -7,16 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from gec_grpc.api import DEFAULT_PROFILE, Category, Correction, Options
+from gec_grpc.api import DEFAULT_PROFILE, Category, Options
 from gec_grpc.cli.evaluate import read_corpus
 from gec_grpc.config import Profile, Settings, read_text
 from gec_grpc.decoding.manifest import read_any_manifest
 from gec_grpc.engine import Engine
 from gec_grpc.errors import ConfigError
 from gec_grpc.evaluation.corpus import Item
-from gec_grpc.evaluation.edit_scores import count_edits, edit_keys
 from gec_grpc.evaluation.report import corpus_language, make_report, ranked_texts
 from gec_grpc.evaluation.table import UNCHANGED, make_row, with_rows
+from gec_grpc.evaluation.thresholds import Sweep
 from gec_grpc.tagging.manifest import megabytes_of
 from gec_grpc.training.methods.backend import TrialModels
 from gec_grpc.training.methods.model import DISCRIMINATOR_FILE
@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> int:
         raise ConfigError(f"{folder} is for {code!r}; name such a corpus with --m2 or --source")
     if arguments.rerank and not (folder / DISCRIMINATOR_FILE).exists():
         raise ConfigError("--rerank needs a model from `gec-grpc train adversarial`")
-    page = read_text(table) if table and table.exists() else ""
+    _page(table)  # one that cannot be read is refused before the run
     trial = _try(arguments, items, code)
     report = make_report(items, trial.ranked, language)
     name = arguments.name or folder.resolve().name
@@ -52,8 +52,12 @@ def run(arguments: Namespace) -> int:
     ]
     print(with_rows("", rows), end="")
     if table:
-        table.write_text(with_rows(page, rows), encoding="utf-8")
+        table.write_text(with_rows(_page(table), rows), encoding="utf-8")
     return 0
+
+
+def _page(table: Path | None) -> str:
+    return read_text(table) if table and table.exists() else ""
 
 
 def _try(arguments: Namespace, items: Sequence[Item], language: str) -> _Trial:
@@ -75,26 +79,11 @@ def _try(arguments: Namespace, items: Sequence[Item], language: str) -> _Trial:
         answers = list(engine.correct_many(sources, options))
         seconds = time.perf_counter() - started
         if is_tuned:
-            options = replace(options, min_confidence=_best_threshold(items, answers))
+            best = max(_THRESHOLDS, key=Sweep(items, answers).f05)
+            options = replace(options, min_confidence=best)
             answers = list(engine.correct_many(sources, options))
     ranked = [ranked_texts(*pair, _N_BEST) for pair in zip(sources, answers, strict=True)]
     return _Trial(ranked, options.min_confidence, seconds)
-
-
-def _best_threshold(items: Sequence[Item], answers: Sequence[Correction]) -> float:
-    edits = [
-        [
-            (edit.confidence, edit_keys(item, (edit.start, edit.end, edit.replacement)))
-            for edit in answer.edits
-        ]
-        for item, answer in zip(items, answers, strict=True)
-    ]
-
-    def f05(threshold: float) -> float:
-        made = ({key for p, keys in own if p >= threshold for key in keys} for own in edits)
-        return count_edits(items, made).f05
-
-    return max(_THRESHOLDS, key=f05)
 
 
 def _profile(folder: Path, with_fast: bool) -> Profile:

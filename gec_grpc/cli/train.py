@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from gec_grpc.cli.material import corrections, has_own_corrections, validation
+from gec_grpc.cli.material import corrections, data_used, start_of, validation
 from gec_grpc.cli.train_decoder import calibrate, train_decoder
 from gec_grpc.cli.train_method import METHODS, train_method
 from gec_grpc.decoding.manifest import read_any_manifest
@@ -17,7 +17,6 @@ from gec_grpc.tagging.vocabulary import VOCABULARY_FILES, Vocabulary
 from gec_grpc.training.chooser import calibrate_tagger
 from gec_grpc.training.corpora import (
     check_output,
-    data_names,
     read_clean_text,
     reference_pairs,
 )
@@ -74,11 +73,8 @@ def _train_network(arguments: Namespace, items: Sequence[Item]) -> None:
         raise ConfigError("--units and --width narrow a trained model, so they need --start")
     if arguments.teacher_share < 1 and not (teacher and arguments.start):
         raise ConfigError("--teacher-share needs both --teacher and --start")
-    origin = read_manifest(arguments.start) if arguments.start else None
-    if origin and origin.language != language.code:
-        raise ConfigError(
-            f"{arguments.start} is for {origin.language!r}; add --language {origin.language}"
-        )
+    if (origin := start_of(arguments)) and origin.kind != "tagger":
+        raise ConfigError(f"{arguments.start} is not a tagger")
     recipe = Recipe(
         is_teacher=arguments.recipe == "teacher",
         base=origin.base_model if origin else arguments.base,
@@ -119,12 +115,5 @@ def _train_network(arguments: Namespace, items: Sequence[Item]) -> None:
     if recipe.is_teacher:
         network.save(arguments.output)
     else:
-        files = [
-            *(arguments.parallel or ()),
-            *arguments.m2,
-            *arguments.clean_text,
-            arguments.treebank,
-        ]
-        names = data_names(not has_own_corrections(arguments), files)
-        names = [*(origin.data if origin else ()), *names]
-        export(network, arguments.output, language.code, recipe.base, list(dict.fromkeys(names)))
+        names = data_used(arguments, arguments.treebank)
+        export(network, arguments.output, language.code, recipe.base, names)

@@ -3,11 +3,10 @@
 from argparse import Namespace
 from typing import Any
 
-from gec_grpc.cli.material import corrections, has_own_corrections
-from gec_grpc.decoding.manifest import DecoderManifest, read_decoder_manifest
+from gec_grpc.cli.material import corrections, data_used, start_of
 from gec_grpc.errors import ConfigError
 from gec_grpc.languages.registry import find_language
-from gec_grpc.training.corpora import data_names, read_clean_text
+from gec_grpc.training.corpora import read_clean_text
 from gec_grpc.training.methods.adversarial import AdversarialRecipe
 from gec_grpc.training.methods.model import SHAPE_FILE
 from gec_grpc.training.methods.recipes import EditsRecipe, RecurrentRecipe
@@ -22,7 +21,11 @@ METHODS: dict[str, Any] = {
 
 def train_method(arguments: Namespace) -> None:
     kind, language = METHODS[arguments.recipe], find_language(arguments.language)
-    origin = _origin(arguments) if kind is AdversarialRecipe else None
+    if kind is AdversarialRecipe and not (arguments.start / SHAPE_FILE).exists():
+        raise ConfigError(
+            f"{arguments.start} is not the output of `gec-grpc train recurrent` or `edits`"
+        )
+    origin = start_of(arguments)
     recipe = kind(**{name: getattr(arguments, name) for name in kind.__dataclass_fields__})
     gold = list(dict.fromkeys(corrections(arguments)))
     material = Material({"minimal": gold}, read_clean_text(arguments.clean_text), language)
@@ -30,21 +33,6 @@ def train_method(arguments: Namespace) -> None:
     work.mkdir(parents=True, exist_ok=True)
     print(f"Checkpoints go to {work}", flush=True)
     model, seconds = recipe.train(material, work)
-    files = [*(arguments.parallel or ()), *arguments.m2, *arguments.clean_text]
-    names = [
-        *(origin.data if origin else ()),
-        *data_names(not has_own_corrections(arguments), files),
-    ]
     base = origin.base_model if origin else recipe.base
-    model.export(arguments.output, language.code, base, list(dict.fromkeys(names)))
+    model.export(arguments.output, language.code, base, data_used(arguments))
     print(f"Wrote {arguments.output}; its training took {seconds / 60:.0f} minutes of CPU")
-
-
-def _origin(arguments: Namespace) -> DecoderManifest:
-    start = arguments.start
-    if not (start / SHAPE_FILE).exists():
-        raise ConfigError(f"{start} is not the output of `gec-grpc train recurrent` or `edits`")
-    origin = read_decoder_manifest(start)
-    if origin.language != arguments.language:
-        raise ConfigError(f"{start} is for {origin.language!r}; add --language {origin.language}")
-    return origin

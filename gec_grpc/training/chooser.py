@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from msgspec.structs import asdict, replace
@@ -17,8 +17,9 @@ from gec_grpc.correctors.chooser import features, log_odds
 from gec_grpc.decoding.manifest import read_decoder_manifest
 from gec_grpc.engine import Engine
 from gec_grpc.evaluation.corpus import Item
-from gec_grpc.evaluation.edit_scores import count_edits, edit_keys, is_right
+from gec_grpc.evaluation.edit_scores import count_edits, is_right
 from gec_grpc.evaluation.edits import extract_edits
+from gec_grpc.evaluation.thresholds import THRESHOLDS, Sweep
 from gec_grpc.evaluation.trust import calibration_error
 from gec_grpc.pipeline.checker import run_stages
 from gec_grpc.pipeline.plan import make_plan
@@ -33,15 +34,8 @@ _MINIMAL = (Category.STYLE,)
 _LOWEST_CONFIDENCE = 0.1
 # A kind with few edits stays close to the others.
 _DECAY = 0.7
-# Well above a half: harming correct text is worse than missing an error.
-_THRESHOLDS = (0.8, 0.75, 0.7, 0.65, 0.6)
-# Any lower, and doubtful commas and endings reach over 3% of correct literary sentences.
-_STRICT_THRESHOLD = 0.65
-_STRICT = ("grammar", "punctuation")
 # Whoever asks for rewording wants it, and a reference shows only one of the good ones.
 _REWORDING_THRESHOLD = 0.45
-# A category gets a threshold of its own for this many points of F0.5; less is noise.
-_MIN_GAIN = 0.15
 _FOLDS = 5
 # Stands in for a document, in a corpus that has none.
 _SENTENCES_A_BLOCK = 20
@@ -103,7 +97,7 @@ def calibrate_decoder(
 
 def _fit(target: _Target, items: Sequence[Item]) -> Calibration:
     """Its `held_out` scores are cross-validated by document."""
-    blank = Calibration(threshold=min(_THRESHOLDS))
+    blank = Calibration(threshold=min(THRESHOLDS))
     target.install(blank)
     if not items:
         return blank
@@ -112,8 +106,8 @@ def _fit(target: _Target, items: Sequence[Item]) -> Calibration:
     def fitted(indices: Sequence[int]) -> Calibration:
         weighted = replace(blank, weights=_weights([c for i in indices for c in cases[i]]))
         own = [items[index] for index in indices]
-        answers = _correct(target, weighted, own, min(_THRESHOLDS))
-        general, thresholds = _thresholds(own, answers)
+        answers = _correct(target, weighted, own, min(THRESHOLDS))
+        general, thresholds = Sweep(own, answers).best_thresholds()
         return replace(weighted, threshold=general, thresholds=thresholds | target.fixed_thresholds)
 
     everything = range(len(items))
@@ -175,39 +169,6 @@ def _weights(cases: Sequence[_Case]) -> dict[str, float]:
         return fit + _DECAY * weights.square().sum()
 
     return dict(zip(names, minimise(loss, len(names)), strict=True))
-
-
-def _thresholds(items: Sequence[Item], answers: Sequence[Correction]) -> tuple[float, Any]:
-    edits = [
-        [
-            (
-                e.category.name.lower(),
-                e.confidence,
-                edit_keys(item, (e.start, e.end, e.replacement)),
-            )
-            for e in answer.edits
-        ]
-        for item, answer in zip(items, answers, strict=True)
-    ]
-
-    def f05(general: float, own: Mapping[str, float]) -> float:
-        made = (
-            {key for name, p, keys in one if p >= own.get(name, general) for key in keys}
-            for one in edits
-        )
-        return count_edits(items, made).f05
-
-    def floors(general: float) -> dict[str, float]:
-        return dict.fromkeys(_STRICT if general < _STRICT_THRESHOLD else (), _STRICT_THRESHOLD)
-
-    general = max(_THRESHOLDS, key=lambda threshold: f05(threshold, floors(threshold)))
-    own = floors(general)
-    for name in sorted({name for one in edits for name, _, _ in one}):
-        allowed = (t for t in _THRESHOLDS if name not in _STRICT or t >= _STRICT_THRESHOLD)
-        score, best = max((f05(general, own | {name: t}), t) for t in allowed)
-        if score >= f05(general, own) + _MIN_GAIN:
-            own[name] = best
-    return general, own
 
 
 def _correct(

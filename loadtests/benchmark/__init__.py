@@ -1,0 +1,1 @@
+"""The speed benchmark. docs/benchmarks.md has the method."""
