@@ -49,7 +49,7 @@ _CHARACTERS_A_SECOND_A_CORE = 15_000
 _WORKERS_A_CORE_WITH_TRITON = 3
 # In padded tokens.
 _CPU_BATCH, _GPU_BATCH = 320, 2_048
-_WARM_UP = "Це тестт. Даний тест. This is a tesst. To jest próba."
+_WARM_UP = "Це тестт. Даний тест. This is a tesst. So is this. To jest próba."
 _TEXTS_AHEAD = 256
 _CHARACTERS_AHEAD = 200_000
 
@@ -71,10 +71,17 @@ class _Pending(NamedTuple):
 class Engine:
     """Safe to share between threads; concurrent calls are batched. Failures raise `GecError`."""
 
-    def __init__(self, settings: Settings | None = None, models: Models | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        models: Models | None = None,
+        *,
+        profile: str | None = None,
+    ) -> None:
+        """With a `profile`, it loads no other, and so starts sooner."""
         settings = settings or Settings()
         threads, self._models = settings.thread_count, models or Models(settings)
-        self._pipelines = load_pipelines(settings, self._models)
+        self._pipelines = load_pipelines(settings, self._models, profile)
         self._policies = Policies(self._pipelines)
         workers = threads * (_WORKERS_A_CORE_WITH_TRITON if settings.triton else 1)
         is_on_gpu = self._models.hardware.device == "cuda"

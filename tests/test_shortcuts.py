@@ -3,14 +3,17 @@
 import sys
 
 import pytest
+from hunspell import Hunspell
 from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from gec_grpc.api import Options
+from gec_grpc.engine import Engine
 from gec_grpc.errors import InvalidArgumentError
 from gec_grpc.languages.en import typos as english
 from gec_grpc.languages.en.dictionary import DICTIONARY as ENGLISH
+from gec_grpc.languages.en.dictionary import hunspells
 from gec_grpc.languages.uk import typos as ukrainian
 from gec_grpc.languages.uk.checks import numerals
 from gec_grpc.languages.uk.dictionary import DICTIONARY as UKRAINIAN
@@ -18,6 +21,7 @@ from gec_grpc.languages.uk.morphology import readings
 from gec_grpc.languages.uk.syntax import may_modify, word_at
 from gec_grpc.text import view
 from gec_grpc.text.sentences import Passage
+from lexicon_build.forms import write_forms
 
 
 def words_of(dictionary, *starts):
@@ -52,15 +56,46 @@ def test_the_sieve_keeps_every_near_english_word(pair, slips):
     assert near <= set(english._within(typo, word[0], slips))
 
 
+@given(slipped(ENGLISH_WORDS, "aeks"), st.sampled_from([str.lower, str.capitalize, str.upper]))
+def test_an_english_word_is_spelled_if_hunspell_says_so(pair, case):
+    if word := case(pair[1]):
+        assert ENGLISH.is_spelled(word) == any(one.spell(word) for one in hunspells())
+
+
+def test_the_forms_that_are_spelled_out_are_hunspells(tmp_path):
+    rules = ["ь е ь", "0 е [бм]", "0 ом [^ьа]", "ка ці [^б]ка", "ка ки .ка", "ка у ка", "0 и (^б)"]
+    stems = ["дуб/!", "кінь/!:", "рука/!", "губка/!", "ка/!", "дім"]
+    files = {
+        "aff": ["SET UTF-8", f"SFX ! Y {len(rules)}", *(f"SFX ! {rule}" for rule in rules)],
+        "dic": [str(len(stems)), *stems],
+        "license": [],
+    }
+    for suffix, lines in files.items():
+        (tmp_path / f"toy.{suffix}").write_text("\n".join([*lines, ""]), encoding="utf-8")
+    forms = write_forms(tmp_path / "built", tmp_path / "toy")
+    hunspell = Hunspell("toy", hunspell_data_dir=str(tmp_path))
+    roots = {stem.partition("/")[0][:size] for stem in stems for size in range(6)}
+    endings = ("", "е", "ом", "ці", "ки", "у", "и")
+    tried = {root + ending for root in roots for ending in endings} - {""}
+    assert "руці" in forms and forms == set(filter(hunspell.spell, tried))
+
+
 @pytest.mark.parametrize(
-    ("dictionary", "pairs"),
-    [(UKRAINIAN, slipped(UKRAINIAN_WORDS, "аиок")), (ENGLISH, slipped(ENGLISH_WORDS, "aeks"))],
+    "word", ["абетковими", "Абетковими", "АБЕТКОВИМИ", "ІТ-сектор", "5-й", "IT"]
 )
-@given(data=st.data())
-def test_a_word_is_spelled_if_hunspell_says_so(dictionary, pairs, data):
-    word = data.draw(st.sampled_from([str.lower, str.capitalize, str.upper]))(data.draw(pairs)[1])
-    if word:
-        assert dictionary.is_spelled(word) == any(h.spell(word) for h in dictionary._hunspells)
+def test_a_rare_ukrainian_form_is_spelled_in_any_case_or_compound(word):
+    assert UKRAINIAN.is_spelled(word)
+
+
+@pytest.mark.parametrize("word", ["абетковимі", "аБетковими", "аахен", "абетково-ъ", "абетка-"])
+def test_a_wrong_ukrainian_form_is_not(word):
+    assert not UKRAINIAN.is_spelled(word)
+
+
+def test_an_engine_for_one_profile_loads_no_other_model():
+    with Engine(profile="fast") as engine:
+        assert {model.kind for model in engine.models} == {"tagger"}
+        assert engine.correct("Це проект.").corrected_text == "Це проєкт."
 
 
 @given(UKRAINIAN_WORDS)

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from gec_grpc.api import KEY_VARIABLE, Correction, Options
+from gec_grpc.api import DEFAULT_PROFILE, KEY_VARIABLE, Correction, Options
 from gec_grpc.errors import GecError
 
 # Each side is slow to import, and only one is needed.
@@ -29,7 +29,8 @@ def open_backend(arguments: Namespace) -> Iterator[CorrectAll]:
         disabled_categories=arguments.disable_category,
     )
     if not arguments.server:
-        with Engine(load_settings(arguments.config, {})) as engine:
+        settings = load_settings(arguments.config, {})
+        with Engine(settings, profile=options.profile or DEFAULT_PROFILE) as engine:
             yield lambda texts: engine.correct_many(texts, options)
         return
 

@@ -67,7 +67,8 @@ def allowed_keys(entries: Iterable[str], language: Language) -> frozenset[str]:
 Pipelines = Mapping[str, Sequence[Pipeline]]
 
 
-def load_pipelines(settings: Settings, models: Models) -> Pipelines:
+def load_pipelines(settings: Settings, models: Models, only: str | None = None) -> Pipelines:
+    """If `only` names a profile, the others are left out."""
     rules_of = cache(load_rules)
 
     @cache
@@ -102,7 +103,9 @@ def load_pipelines(settings: Settings, models: Models) -> Pipelines:
             raise ConfigError(f"profile {name} has no model for the stage {min(lacking)}")
         return [one for one in loaded if set(one.stages) != set(one.missing)]
 
-    return {name: load_all(name, one) for name, one in (_BUILT_IN | settings.profiles).items()}
+    profiles = _BUILT_IN | settings.profiles
+    names = [only] if only and only in profiles else profiles
+    return {name: load_all(name, profiles[name]) for name in names}
 
 
 def _with_parser(pipeline: Pipeline, profile: Profile, models: Models) -> Pipeline | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
-from choppa import DEFAULT_SRX_RULESET, SrxDocument, SrxTextIterator
+lazy from choppa import DEFAULT_SRX_RULESET, SrxDocument, SrxTextIterator
 
 from gec_grpc.text.edits import touches
 from gec_grpc.text.tokens import Span, tokenize

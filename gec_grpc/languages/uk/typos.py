@@ -7,7 +7,7 @@ from functools import lru_cache
 from gec_grpc.languages.dictionary import MAX_WORD_LENGTH
 from gec_grpc.languages.keyboard import Keyboard
 from gec_grpc.languages.language import Typos
-from gec_grpc.languages.uk.dictionary import DICTIONARY, is_spelled, zipf
+from gec_grpc.languages.uk.dictionary import DICTIONARY, forms, is_spelled, zipf
 from gec_grpc.languages.uk.features import VOWELS
 from gec_grpc.languages.uk.morphology import known_words
 from gec_grpc.languages.uk.stems import split_ending
@@ -54,16 +54,17 @@ def _letter_kind(letter: str, left: str, right: str) -> str:
 
 
 def _listed(texts: list[str]) -> list[str]:
-    """A quick sieve. Hunspell has the last word."""
+    """The spelling dictionary also has words too rare for anyone to have meant."""
     common, known = DICTIONARY.common_words, known_words()
-    return [text for text in texts if text in common or (text in known and is_spelled(text))]
+    spelled = filter(forms().__contains__, texts)
+    return [text for text in spelled if text in common or text in known]
 
 
 @lru_cache(maxsize=10_000)
 def _next_letters(start: str) -> str:
-    """What follows `start` in some word of the sieve."""
-    common, known = DICTIONARY.common_words.has_keys_with_prefix, known_words().has_keys_with_prefix
-    return "".join([c for c in _LETTERS + "'-" if common(start + c) or known(start + c)])
+    """What follows `start` in some word."""
+    goes_on = forms().has_keys_with_prefix
+    return "".join([letter for letter in _LETTERS + "'-" if goes_on(start + letter)])
 
 
 def _candidates(word: str) -> Iterator[tuple[str, str]]:
