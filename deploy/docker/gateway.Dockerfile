@@ -1,4 +1,4 @@
-# In the project's folder: docker build -f deploy/docker/gateway.Dockerfile -t gec-grpc:0.5.0 .
+# In the project's folder: docker build -f deploy/docker/gateway.Dockerfile -t gec-grpc:0.6.0 .
 # Bookworm has the Python 3.11 that triton.Dockerfile needs.
 FROM python:3.15-bookworm AS build
 COPY pyproject.toml hatch_build.py README.md LICENSE /opt/source/

@@ -1,6 +1,6 @@
-# After the gateway's: docker build -f deploy/docker/triton.Dockerfile -t gec-grpc-triton:0.5.0 .
+# After the gateway's: docker build -f deploy/docker/triton.Dockerfile -t gec-grpc-triton:0.6.0 .
 # It builds on that image, so both have the same code and the same models.
-ARG GATEWAY=gec-grpc:0.5.0
+ARG GATEWAY=gec-grpc:0.6.0
 FROM $GATEWAY
 # With cuda it holds cuBLAS 12. Triton brings the CUDA runtime, and the node its driver.
 ARG DEVICE=cuda

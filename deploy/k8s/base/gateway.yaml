@@ -39,7 +39,7 @@ spec:
               app.kubernetes.io/name: gec-gateway
       containers:
         - name: server
-          image: gec-grpc:0.5.0
+          image: gec-grpc:0.6.0
           args: [serve]
           envFrom:
             - configMapRef:

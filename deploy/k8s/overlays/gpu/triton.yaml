@@ -39,7 +39,7 @@ spec:
               app.kubernetes.io/name: gec-triton
       containers:
         - name: server
-          image: gec-grpc-triton:0.5.0
+          image: gec-grpc-triton:0.6.0
           args: [--device=cuda, --connection-seconds=10]
           ports:
             - {name: grpc, containerPort: 8001}
