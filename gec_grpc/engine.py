@@ -48,7 +48,7 @@ _CHARACTERS_A_SECOND_A_CORE = 15_000
 # A worker mostly waits for Triton.
 _WORKERS_A_CORE_WITH_TRITON = 3
 # In padded tokens.
-_CPU_BATCH, _GPU_BATCH = 320, 2_048
+_CPU_BATCH, _GPU_BATCH = 640, 2_048
 _WARM_UP = "Це тестт. Даний тест. This is a tesst. So is this. To jest próba."
 _TEXTS_AHEAD = 256
 _CHARACTERS_AHEAD = 200_000

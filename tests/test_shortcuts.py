@@ -19,9 +19,10 @@ from gec_grpc.languages.uk.checks import numerals
 from gec_grpc.languages.uk.dictionary import DICTIONARY as UKRAINIAN
 from gec_grpc.languages.uk.morphology import readings
 from gec_grpc.languages.uk.syntax import may_modify, word_at
-from gec_grpc.text import view
+from gec_grpc.text import protection, view
 from gec_grpc.text.sentences import Passage
 from lexicon_build.forms import write_forms
+from tests.test_cases import TEXTS
 
 
 def words_of(dictionary, *starts):
@@ -112,6 +113,17 @@ def test_no_character_that_is_passed_over_needs_normalising():
     plain = [c for c in map(chr, range(sys.maxunicode)) if not view._MAY_BE_SPECIAL.match(c)]
     assert len(plain) > 150
     assert not [c for c in plain if view._SPECIAL.search(f"а{c}а")]
+
+
+@given(st.lists(st.sampled_from([*"aZі1 .-(:;/\n", "www.", "укр"]), max_size=12).map("".join))
+def test_text_with_no_suspect_has_nothing_to_protect(text):
+    assert protection._SUSPECT.search(text) or not protection._PROTECTED.search(text)
+
+
+def test_unlikely_edits_change_no_correction(engine):
+    answers = (engine.correct_many(TEXTS, Options(n_best=n_best)) for n_best in (1, 3))
+    for best, several in zip(*answers, strict=True):
+        assert best.corrected_text == several.corrected_text
 
 
 def test_remembered_options_are_not_confused(engine):

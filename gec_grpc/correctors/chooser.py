@@ -54,7 +54,8 @@ class Chooser:
         return min(1 / (1 + math.exp(-log_odds(proposal.confidence) - shift)), _MAX_CONFIDENCE)
 
     def weighed(self, proposal: Proposal) -> Proposal:
-        return proposal._replace(confidence=self.confidence(proposal), evidence=())
+        start, end, new, _, rule, stage, scope, _ = proposal
+        return Proposal(start, end, new, self.confidence(proposal), rule, stage, scope)
 
 
 # It takes each stage at its word.

@@ -13,7 +13,7 @@ from gec_grpc.text.tokens import Span
 
 # Each further candidate costs a pass over its sentence.
 _MAX_CANDIDATES = 3
-_MIN_SHARE = 0.03
+_MIN_SHARE = 0.2
 # A word that the tagger doubts less than this will stay, whichever candidate fits.
 _MIN_DOUBT = 0.05
 # Nor can ranking help a word that is less likely than this to be a slip.

@@ -115,7 +115,7 @@ class Decoder:
         return {edit: share * certainty for edit, share in shares.items()}
 
     def _record(self, question: Question, outputs: Sequence[Decoded]) -> None:
-        passage, report, _ = question.subject
+        passage, report = question.subject.passage, question.subject.report
         chances, (start, end) = self._chances(question, outputs), _characters(question)
         for index, proposal in enumerate(report.proposals):
             if proposal.start < end and start < proposal.end and proposal.stage != STAGE:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, compress
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from gec_grpc.correctors.realisation import is_prose, realize_tag
 from gec_grpc.languages.language import Language
 from gec_grpc.tagging import tags
 from gec_grpc.tagging.vocabulary import Vocabulary
-from gec_grpc.text.edits import Proposal, Replacement
+from gec_grpc.text.edits import Replacement
 from gec_grpc.text.sentences import Passage
 from gec_grpc.text.tokens import Span, Token
 
@@ -66,7 +66,7 @@ class Opinion:
 
 
 def visible_tokens(passage: Passage) -> list[Token]:
-    return [t for t, w in zip(passage.tokens, passage.words, strict=True) if is_prose(t, w)]
+    return [*compress(passage.tokens, map(is_prose, passage.words))]
 
 
 class Reader:
@@ -120,13 +120,8 @@ class Reader:
                 opinion.edits[edit] = opinion.edits.get(edit, 0) + probability
         return opinions
 
-    def proposals(self, passage: Passage, opinion: Opinion) -> Iterator[Proposal]:
-        for (start, end, new), probability in opinion.edits.items():
-            text = passage.text
-            rule = self._rules[
-                self._language.classify(text[start:end], new, text[:start], text[end:])
-            ]
-            yield Proposal(start, end, new, min(probability, 1.0), rule, STAGE)
+    def rule_of(self, text: str, start: int, end: int, new: str) -> RuleInfo:
+        return self._rules[self._language.classify(text[start:end], new, text[:start], text[end:])]
 
     def _likely_tags(
         self, words: Floats, gaps: Floats, logits: Mapping[str, Floats]

@@ -19,8 +19,8 @@ _DIALOGUE = regex.compile(
 )
 
 
-def is_prose(token: Token, word: str) -> bool:
-    return word == " " or token.text[0].isalnum() or token.text[0] in _PUNCTUATION
+def is_prose(word: str) -> bool:
+    return word[0].isalnum() or word[0] in _PUNCTUATION or word == " "
 
 
 def realize_tag(

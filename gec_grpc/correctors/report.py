@@ -44,3 +44,5 @@ class Subject(NamedTuple):
     passage: Passage
     report: Report
     permits: Callable[[Proposal], bool]
+    # Whether anyone will look at edits that are too unlikely to be made.
+    wants_long_shots: bool

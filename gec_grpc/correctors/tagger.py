@@ -15,8 +15,10 @@ from gec_grpc.text.draft import Draft
 from gec_grpc.text.edits import Proposal, Remark
 from gec_grpc.text.sentences import Passage
 
+# An edit that the tagger finds less likely than this is never made at the default thresholds.
+_LONG_SHOT = 0.12
 # Another round pays only where an edit that was not taken came this close.
-_NEAR_MISS = 0.2
+_NEAR_MISS = 0.4
 # A listed word is given to the speller from this chance that it is a slip.
 _REAL_WORD_SLIP = 0.3
 # A word gets a notice from this chance that it is wrong with no tag that fits.
@@ -43,7 +45,7 @@ class Tagger:
             passages = [draft.passage() for _, draft in active]
             opinions = self.reader.read(passages)
             for (item, draft), passage, opinion in zip(active, passages, opinions, strict=True):
-                self._record(item.report, draft, passage, opinion)
+                self._record(item, draft, passage, opinion)
             if number == 1:
                 self._advise(active, opinions)
             for item, _ in active:
@@ -61,14 +63,19 @@ class Tagger:
     def _is_taken(self, proposal: Proposal) -> bool:
         return self.chooser.confidence(proposal) >= self.chooser.threshold(proposal)
 
-    def _record(self, report: Report, draft: Draft, passage: Passage, opinion: Opinion) -> None:
+    def _record(self, item: Subject, draft: Draft, passage: Passage, opinion: Opinion) -> None:
         """What a round says of an untouched place replaces what the last one said."""
+        report = item.report
         report.proposals = [p for p in report.proposals if p.stage != STAGE or draft.meets(p)]
-        for proposal in self.reader.proposals(passage, opinion):
-            if span := draft.to_original(proposal.start, proposal.end):
-                moved = proposal._replace(start=span[0], end=span[1])
-                if not draft.meets(moved):
-                    report.proposals.append(moved)
+        likely = {edit[:2] for edit, chance in opinion.edits.items() if chance >= _LONG_SHOT}
+        for edit, chance in opinion.edits.items():
+            # A long shot beside a likelier edit is one of its alternatives.
+            is_wanted = item.wants_long_shots or edit[:2] in likely
+            if is_wanted and (span := draft.to_original(*edit[:2])):
+                rule = self.reader.rule_of(passage.text, *edit)
+                proposal = Proposal(*span, edit[2], min(chance, 1.0), rule, STAGE)
+                if not draft.meets(proposal):
+                    report.proposals.append(proposal)
 
     def _advise(self, active: Sequence[tuple[Subject, Draft]], opinions: Sequence[Opinion]) -> None:
         """Give the other stages' findings the tagger's first opinion of their words."""
@@ -97,13 +104,14 @@ class Tagger:
 
     def _advance(self, item: Subject, draft: Draft) -> bool:
         """Apply what is sure enough to the draft, and say whether to read it again."""
-        weighed = (self.chooser.weighed(p) for p in item.report.proposals if not draft.meets(p))
+        weighed = (
+            self.chooser.weighed(p)
+            for p in item.report.proposals
+            if (p.confidence >= _LONG_SHOT or p.stage != STAGE) and not draft.meets(p)
+        )
         close = [p for p in weighed if p.confidence >= _NEAR_MISS and item.permits(p)]
         taken = draft.take(p for p in close if p.confidence >= self.chooser.threshold(p))
-        # The model reads a sentence better once its words are real ones.
-        return any(p.rule.category in _WORDS for p in taken) or (
-            bool(taken) and any(not draft.meets(p) for p in close)
-        )
+        return bool(taken) and any(not draft.meets(p) for p in close)
 
 
 def _count_other_errors(report: Report) -> None:
@@ -111,7 +119,7 @@ def _count_other_errors(report: Report) -> None:
     sure = {p[:2] for p in report.proposals if p.confidence >= _SURE and p.rule.category in _WORDS}
     if sure:
         report.proposals = [
-            p._replace(evidence=(("other errors", min(len(sure - {p[:2]}), _MANY_ERRORS)),))
+            p.with_evidence(("other errors", min(len(sure - {p[:2]}), _MANY_ERRORS)))
             if p.stage == STAGE
             else p
             for p in report.proposals
@@ -123,4 +131,4 @@ def _with_support(proposal: Proposal, opinion: Opinion) -> Proposal:
         return proposal
     agreement = opinion.edits.get(proposal[:3], 0.0)
     doubt = opinion.doubt(*proposal.scope or proposal[:2])
-    return proposal._replace(evidence=(("support", max(agreement, doubt) ** 0.5),))
+    return proposal.with_evidence(("support", max(agreement, doubt) ** 0.5))

@@ -56,7 +56,9 @@ class Check:
             foreign + missing if self.is_native else [skip_foreign(0, size, self.language)]
         )
         self.guard = Guard(self.passage, task.policy)
-        self.subject = Subject(self.passage, self.report, self.guard.permits)
+        self.subject = Subject(
+            self.passage, self.report, self.guard.permits, task.policy.wants_long_shots
+        )
 
 
 @contextmanager

@@ -31,6 +31,7 @@ class Policy:
     allowed: tuple[frozenset[str], ...] = field(default=(), compare=False)
     disabled: frozenset[str] = field(default=frozenset(), compare=False)
     muted: frozenset[MutingKey] = field(default=frozenset(), compare=False)
+    wants_long_shots: bool = field(default=True, compare=False)
 
     def threshold(self, proposal: Proposal) -> float:
         asked = self.min_confidence
@@ -113,10 +114,14 @@ def _policy(
         if options.allowed_words
         else frozenset()
     )
-    choices = sorted(allowed), sorted(disabled), preferences.identity
+    # A decoder may lift an unlikely edit over the threshold.
+    long_shots = options.n_best > 1 or options.min_confidence is not None or bool(pipeline.decoder)
+    choices = sorted(allowed), sorted(disabled), preferences.identity, long_shots
     digest = hashlib.blake2b(repr(choices).encode()).digest()
     lists = filter(None, (allowed, pipeline.allowed, preferences.allowed(pipeline.language)))
-    return Policy(pipeline, options.min_confidence, digest, (*lists,), disabled, preferences.muted)
+    return Policy(
+        pipeline, options.min_confidence, digest, (*lists,), disabled, preferences.muted, long_shots
+    )
 
 
 def _check_options(options: api.Options) -> None:

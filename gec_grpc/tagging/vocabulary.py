@@ -8,6 +8,7 @@ the token type: an index into a table of feature sets. Other tokens fall back to
 import json
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor
@@ -44,7 +45,7 @@ def feature_sets(token: str, glued: bool, lexicon: Lexicon) -> tuple[str, str]:
 
 def glued_flags(tokens: Sequence[Token]) -> list[bool]:
     """Whether each token follows the one before it with no space."""
-    return [i > 0 and tokens[i - 1].end == token.start for i, token in enumerate(tokens)]
+    return [False, *(left.end == right.start for left, right in pairwise(tokens))][: len(tokens)]
 
 
 class Vocabulary:
@@ -81,21 +82,21 @@ class Vocabulary:
     def encode(self, tokens: Sequence[Token]) -> Encoded:
         ids, types, anchors = [BEGIN], [0], [0]
         for token, glued in zip(tokens, glued_flags(tokens), strict=True):
-            token_ids, token_type = self._encode_token(token.text[:_MAX_TOKEN_LENGTH], glued)
+            token_ids, token_types = self._encode_token(token.text[:_MAX_TOKEN_LENGTH], glued)
             anchors.append(len(ids))
             ids += token_ids
-            types += [token_type] * len(token_ids)
+            types += token_types
         return Encoded([*ids, END], [*types, 0], [*anchors, len(ids)])
 
-    def _encode_uncached(self, token: str, glued: bool) -> tuple[tuple[int, ...], int]:
+    def _encode_uncached(self, token: str, glued: bool) -> tuple[tuple[int, ...], tuple[int, ...]]:
         full, coarse = feature_sets(token, glued, self._lexicon)
         token_type = self.types.get(full, self.types.get(coarse, 0))
         lower = token.lower()
         for key in (lower,) if lower in self.words else self._lexicon.lemmas(lower):
             if key in self.words:
-                return (self.words[key],), token_type
+                return (self.words[key],), (token_type,)
         pieces = self.pieces.encode(token.capitalize() if token.isupper() else token)
         ids = [piece for piece in pieces if piece != self._bare_start] or [UNKNOWN]
         if len(ids) > self.max_pieces:
             ids = [*ids[: self.max_pieces - 1], ids[-1]]
-        return tuple(ids), token_type
+        return tuple(ids), (token_type,) * len(ids)

@@ -13,7 +13,7 @@ class Draft:
         self._taken: list[Proposal] = []
 
     def meets(self, proposal: Proposal) -> bool:
-        return any(conflicts(proposal, taken) for taken in self._taken)
+        return bool(self._taken) and any(conflicts(proposal, taken) for taken in self._taken)
 
     def take(self, proposals: Iterable[Proposal]) -> list[Proposal]:
         """Apply those that fit, the most confident first, and return them."""

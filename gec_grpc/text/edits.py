@@ -37,6 +37,9 @@ class Proposal(NamedTuple):
     # What else bears on it, by name, for the chooser to weigh.
     evidence: tuple[tuple[str, float], ...] = ()
 
+    def with_evidence(self, *evidence: tuple[str, float]) -> Proposal:
+        return Proposal(*self[:-1], evidence)
+
 
 class Remark(NamedTuple):
     """A finding with no safe fix, against the normalised text of one sentence."""

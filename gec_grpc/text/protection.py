@@ -27,7 +27,11 @@ _PROTECTED = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_SUSPECT = re.compile(r"[`~{<&%#@$\\_/=A-Za-z]|[:;]\S|\.укр|- ?\n")
+# Each of those has one of these, which are far quicker to search for.
+_SUSPECT = re.compile(
+    r"[`~{<&%#@$\\_/=]|[:;]\S|\.(?:[A-Za-z]|укр|(?<=www.))"
+    r"|-(?: ?\n|[A-Za-z](?<!\w..))|\((?<=[A-Za-z].)"
+)
 _TRAILING = ".,;:!?…"
 _GLUED = re.compile(r"(?:['-]?\w)+")
 _MAX_GLUED = 64

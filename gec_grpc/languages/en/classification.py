@@ -1,6 +1,7 @@
 """Names the rule that a model's edit falls under, much as ERRANT would name its type."""
 
 import re
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA, Prefix
 
@@ -47,27 +48,36 @@ _CLOSED_CLASSES = (
     ("en.conjunction", words.CONJUNCTIONS),
 )
 _COMMAS = {("", ","): "en.comma.missing", (",", ""): "en.comma.extra"}
+_UNBROKEN = str.maketrans("", "", " -")
 _WORD = re.compile(r"[\w']+")
+_LETTER = re.compile(r"\w")
 _SAME_ROOT = 4
+_LONGEST_EDIT = 200
 
 
 def classify(old: str, new: str, before: str, after: str) -> str:
     old, new = old.strip(), new.strip()
-    if not re.search(r"\w", old + new):
+    if not _LETTER.search(old + new):
         return _COMMAS.get((old, new), "en.punctuation")
+    previous = "".join(_WORD.findall(before[-30:].lower())[-1:])
+    following = "".join(_WORD.findall(after[:30].lower())[:1])
+    return _word_rule(old[:_LONGEST_EDIT], new[:_LONGEST_EDIT], previous, following)
+
+
+# Each round of the tagger asks about most of the same edits.
+@lru_cache(maxsize=2_000)
+def _word_rule(old: str, new: str, previous: str, following: str) -> str:
     if old.lower() == new.lower():
         return "en.capital"
     old, new = old.lower(), new.lower()
-    if re.sub("[ -]", "", old) == re.sub("[ -]", "", new):
+    if old.translate(_UNBROKEN) == new.translate(_UNBROKEN):
         return "en.hyphenation" if "-" in old + new else "en.spelling.word_break"
     taken, given = _WORD.findall(old), _WORD.findall(new)
     if sorted(taken) == sorted(given):
         return "en.punctuation" if taken == given else "en.word_order"
-    previous = "".join(_WORD.findall(before[-30:].lower())[-1:])
     if len(taken) == len(given) == 1 and (rule := _form_rule(taken[0], given[0], previous)):
         return rule
     changed = {*taken, *given}
-    following = "".join(_WORD.findall(after[:30].lower())[:1])
     ahead = likeliest(following, "to")
     if "to" in changed and len(changed) == 1 and ahead and "VB" in slots_of(following, ahead):
         return "en.verb.form"
@@ -100,7 +110,7 @@ def _form_rule(old: str, new: str, previous: str) -> str | None:
     if paradigm.part != VERB:
         return "en.noun.number" if paradigm.part == NOUN else "en.word_form"
     slots = {*slots_of(old, paradigm), *slots_of(new, paradigm)}
-    if previous in words.AUXILIARIES | {"to", "not"} or "VBG" in slots:
+    if previous in words.AUXILIARIES or previous in ("to", "not") or "VBG" in slots:
         return "en.verb.form"
     if slots <= {"VB", "VBP", "VBP1", "VBZ"} or slots == {"VBD", "VBDP"}:
         return "en.verb.agreement"

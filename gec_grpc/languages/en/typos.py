@@ -90,11 +90,11 @@ def _shelf(letter: str) -> _Shelf:
 def _within(word: str, letter: str, slips: int) -> list[str]:
     """A sieve: one slip adds at most one letter to a word, and takes at most one away."""
     shelf, own = _shelf(letter), np.uint32(_letter_bits(word))
-    gaps = np.maximum(
-        np.bitwise_count(shelf.letters & ~own), np.bitwise_count(own & ~shelf.letters)
-    )
-    rows = np.flatnonzero((gaps <= slips) & (abs(shelf.lengths - len(word)) <= slips))
-    return [shelf.words[row] for row in rows.tolist()]
+    gained, lost = np.bitwise_count(shelf.letters & ~own), np.bitwise_count(own & ~shelf.letters)
+    # Of the slips, those that change the length cannot both add and take away.
+    growth = shelf.lengths - np.int8(len(word))
+    least = np.maximum(gained - np.minimum(growth, 0), lost + np.maximum(growth, 0))
+    return [*map(shelf.words.__getitem__, np.flatnonzero(least <= slips).tolist())]
 
 
 def _neighbours(word: str) -> Iterator[tuple[str, int]]:
@@ -102,13 +102,14 @@ def _neighbours(word: str) -> Iterator[tuple[str, int]]:
     alike = {word[0]}.union(*(group for group in _FIRST_LETTERS if word[0] in group))
     for letter in sorted(alike):
         most = 1 + (letter == word[0]) + (len(word) > 3)
-        choices = {text: text.lower() for text in _within(word, letter, most)}
+        written = _within(word, letter, most)
+        choices = [*map(str.lower, written)]
         near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=most, limit=40)
-        yield from ((text, int(distance)) for _, distance, text in near)
-    starts = (letter + rest for letter in ascii_lowercase for rest in (word, word[1:]))
-    for text in (*starts, word[1:], word[1] + word[0] + word[2:]):
-        if len(text) > 1 and text in DICTIONARY.common_words:
-            yield text, 1
+        yield from ((written[index], int(distance)) for _, distance, index in near)
+    starts = [letter + rest for letter in ascii_lowercase for rest in (word, word[1:])]
+    starts += (word[1:], word[1] + word[0] + word[2:])
+    listed = filter(DICTIONARY.common_words.__contains__, starts)
+    yield from ((text, 1) for text in listed if len(text) > 1)
 
 
 def _letter_kind(word: str, at: int) -> str:
