@@ -80,15 +80,19 @@ def test_a_large_document_does_not_hold_up_a_small_one(gateway, client):
 
 
 def test_concurrent_calls_share_batches_and_get_their_own_answers(gateway):
+    def three(sentence, number):
+        """Lone sentences are checked as fast as they arrive."""
+        return " ".join(sentence.format(3 * number + i) for i in range(3))
+
     async def calls():
         async with AsyncClient(gateway.address) as client:
-            texts = (f"Я знаю що проект № {i} готовий." for i in range(450))
+            texts = (three("Я знаю що проект № {} готовий.", i) for i in range(300))
             return await asyncio.gather(*map(client.correct, texts))
 
     before = gateway.metric("gec_batch_sentences_count")
     for i, answer in enumerate(asyncio.run(calls())):
-        assert answer.corrected_text == f"Я знаю, що проєкт № {i} готовий."
-    assert gateway.metric("gec_batch_sentences_count") - before < 300
+        assert answer.corrected_text == three("Я знаю, що проєкт № {} готовий.", i)
+    assert gateway.metric("gec_batch_sentences_count") - before < 250
 
 
 def test_the_async_client_streams(gateway):

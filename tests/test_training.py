@@ -1,8 +1,10 @@
 """The recipes, on a tiny random encoder and a toy task."""
 
+import io
 import json
 import shutil
 import subprocess
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from itertools import product
 from string import ascii_lowercase
 
@@ -10,6 +12,7 @@ import numpy as np
 import pytest
 
 from gec_grpc.backends.repository import SHIPPED_MODELS
+from gec_grpc.cli.main import main
 from gec_grpc.config import Profile, Settings
 from gec_grpc.correctors.suggestions import Suggester
 from gec_grpc.engine import Engine
@@ -53,6 +56,14 @@ def folder(tmp_path_factory):
 
 
 def train(folder, arguments):
+    """In this process, which has imported torch already."""
+    out, errors = io.StringIO(), io.StringIO()
+    with chdir(folder), redirect_stdout(out), redirect_stderr(errors):
+        status = main(["train", *arguments.split()])
+    return subprocess.CompletedProcess(arguments, status, out.getvalue(), errors.getvalue())
+
+
+def train_apart(folder, arguments):
     command = [*COMMAND, "train", *arguments.split()]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
@@ -70,7 +81,7 @@ def test_a_tagger_learns_resumes_exports_and_serves(folder):
         "--learning-rate 0.005 --clean-text target --clean-sentences 500 "
         "--checkpoints work --output"
     )
-    first = train(folder, f"{recipe} first")
+    first = train_apart(folder, f"{recipe} first")
     assert first.returncode == 0, first.stderr
     assert "100%" in first.stderr
     assert_places_the_comma(folder / "first")
@@ -79,7 +90,7 @@ def test_a_tagger_learns_resumes_exports_and_serves(folder):
     (checkpoint,) = folder.glob("work/*/synthetic.pt")
     written = checkpoint.stat().st_mtime_ns
     checkpoint.with_name("gold.pt").unlink()
-    assert train(folder, f"{recipe} second").returncode == 0
+    assert train_apart(folder, f"{recipe} second").returncode == 0
     assert checkpoint.stat().st_mtime_ns == written
     manifests = [
         json.loads((folder / n / "manifest.json").read_text()) for n in ("first", "second")
