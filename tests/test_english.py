@@ -49,6 +49,12 @@ def test_no_other_case_is_harmed(client, case):
     assert all(kept in text for kept in case.get("keep", ()))
 
 
+@pytest.mark.parametrize("subject", ["Each", "One", "Either", "Neither", "None"])
+def test_one_of_many_keeps_its_singular_verb(engine, subject):
+    text = f"{subject} of the two young students has a bicycle."
+    assert not engine.correct(text, Options(min_confidence=0.2, language="en")).edits
+
+
 @pytest.mark.parametrize("text", CORRECT)
 def test_correct_text_stays(engine, text):
     answer = engine.correct(text)
