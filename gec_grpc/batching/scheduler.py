@@ -17,7 +17,7 @@ _TURNS = [
 _LOOK_AHEAD = 8
 # A small request shares the cores with running batches, so those shrink for a while after one.
 _COURTESY_SECONDS = 2.0
-_COURTESY_SHARE = 0.25
+_COURTESY_SHARE = 0.125
 _SWEEP_SECONDS = 1.0
 
 

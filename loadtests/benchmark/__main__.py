@@ -4,6 +4,7 @@ Usage: python -m loadtests.benchmark [--languagetool FOLDER] [--english FILE] [-
 """
 
 import argparse
+import gc
 import sys
 from functools import partial
 
@@ -11,7 +12,16 @@ from loadtests.benchmark import sections
 from loadtests.benchmark.peers import languagetool
 from loadtests.benchmark.texts import english, ukrainian
 
-SECTIONS = ("languagetool", "mt5", "interfaces", "profiles", "half-load", "cpu", "start")
+SECTIONS = (
+    "languagetool",
+    "mt5",
+    "interfaces",
+    "profiles",
+    "half-load",
+    "cpu",
+    "cold-file",
+    "start",
+)
 
 
 def main():
@@ -25,6 +35,8 @@ def main():
     sys.stdout.reconfigure(line_buffering=True)
     texts = [ukrainian(sections.RUN)]
     texts += [english(arguments.english, sections.RUN)] if arguments.english else []
+    # Collecting the corpus would stall the client, and count against the gateway.
+    gc.freeze()
 
     def against_languagetool(text):
         start = partial(languagetool, arguments.java, arguments.languagetool, text.tag)
@@ -37,6 +49,7 @@ def main():
         "profiles": sections.profiles,
         "half-load": sections.half_load,
         "cpu": sections.cpu_time,
+        "cold-file": sections.cold_file,
     }
     for name in arguments.only:
         for text in texts if name in by_language else ():

@@ -15,7 +15,13 @@ import psutil
 
 from gec_grpc.api import Options
 from gec_grpc.client import AsyncClient, Client
-from loadtests.benchmark.interfaces import IN_ONE_PIECE, INTERFACES, in_turns, streaming
+from loadtests.benchmark.interfaces import (
+    IN_ONE_PIECE,
+    INTERFACES,
+    command_line,
+    in_turns,
+    streaming,
+)
 from loadtests.benchmark.peers import mt5_base
 from loadtests.benchmark.texts import documents, paragraphs
 from loadtests.common import peak_megabytes, seconds, stream
@@ -26,6 +32,7 @@ RUN, WARM_UP, LONE = 2_000, 1_000, 500
 CALLERS = 32
 _TURNS = 4
 _LARGE_RUN = 4_800
+_FILE_SENTENCES = 12_000
 _PARAGRAPH_SENTENCES = 20
 _SLOW_SENTENCES = 48
 _COLD_STARTS = 5
@@ -86,6 +93,15 @@ def interfaces(text):
             speed = _LARGE_RUN / seconds(check, large, 2)
         streams = streams or speed
         row(name, 1_000 * median, *small, round(speed), f"{speed / streams:.0%}")
+
+
+def cold_file(text):
+    """The command line always starts cold, so here the stream has had no warm-up either."""
+    large = documents(text.usual().take(_FILE_SENTENCES))
+    with streaming() as check, command_line() as command:
+        streams, own = (_FILE_SENTENCES / seconds(one, large, 1) for one in (check, command))
+    row("Stream", "Command line", "Of the stream's")
+    row(round(streams), round(own), f"{own / streams:.0%}")
 
 
 def profiles(text):
