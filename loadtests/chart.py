@@ -21,10 +21,10 @@ def main():
         if speed:
             point, is_ours = (float(speed), float(score)), name.startswith("gec-grpc")
             plot.scatter(*point, s=70, color="tab:blue" if is_ours else "tab:gray", zorder=2)
-            label = f"{name.replace('`', '').replace(', ', '\n')}\n{score} at {speed}/s"
+            label = f"{name.replace('`', '').replace(', ', '\n')}\n{score}\n{speed}/s"
             offset = {"xytext": (0, -9), "textcoords": "offset points"}
             plot.annotate(label, point, ha="center", va="top", fontsize=9, **offset)
-    plot.set(xscale="log", xlim=(2, 1_200), ylim=(0, 80))
+    plot.set(xscale="log", xlim=(2, 1_200), ylim=(-5, 80))
     plot.set(xlabel="Sentences a second on two cores", ylabel="Ukrainian F0.5, UNLP 2023 test set")
     plot.xaxis.set_major_formatter("{x:g}")
     plot.grid(alpha=0.3)

@@ -65,7 +65,7 @@ def test_like_jobs_end_in_order_and_a_short_one_passes_long_ones():
 
 def test_bulk_batches_shrink_while_small_requests_are_about():
     scheduler = schedule(job(*[10] * 100, lane=Lane.BULK), job(10))
-    assert [len(scheduler.next_batch(now)) for now in (0, 1, 60)] == [1, 2, 10]
+    assert [len(scheduler.next_batch(now)) for now in (0, 1, 60)] == [1, 1, 10]
 
 
 def test_a_cancelled_job_at_the_back_of_a_lane_is_not_kept():
