@@ -81,7 +81,7 @@ def _add_serve(parser: ArgumentParser) -> None:
     add("--port", type=int, help="default: 50051; 0 picks a free port")
     add("--metrics-port", type=int, help="default: 9464; 0 picks a free port")
     add("--http-port", type=int, help="serve the editor and LanguageTool's API there")
-    add("--processes", type=int, help="that share the ports; one uses about 3 cores; default: 1")
+    add("--processes", type=int, help="that share the ports; one uses about 2 cores; default: 1")
     add("--database", metavar="FILE_OR_URL", help=_DATABASE)
     add("--triton", metavar="ADDRESS", help="run the models there, not in this process")
     add("--config", metavar="FILE", help="settings and profiles, in TOML")

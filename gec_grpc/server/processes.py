@@ -1,4 +1,4 @@
-"""Several gateways on one port, since one interpreter can keep only a few cores busy."""
+"""Several gateways on one port, since one interpreter can keep only two or so cores busy."""
 
 import multiprocessing
 import os
