@@ -19,7 +19,7 @@ TIMELINE: ContextVar[list[Step] | None] = ContextVar("timeline", default=None)
 
 
 class timed_stage:
-    """A class, since a generator's context manager costs several times as much."""
+    """A class, since a generator's context manager costs more."""
 
     __slots__ = ("_name", "_start")
 

@@ -92,7 +92,7 @@ def test_concurrent_calls_share_batches_and_get_their_own_answers(gateway):
     before = gateway.metric("gec_batch_sentences_count")
     for i, answer in enumerate(asyncio.run(calls())):
         assert answer.corrected_text == three("Я знаю, що проєкт № {} готовий.", i)
-    assert gateway.metric("gec_batch_sentences_count") - before < 250
+    assert gateway.metric("gec_batch_sentences_count") - before < 200
 
 
 def test_the_async_client_streams(gateway):

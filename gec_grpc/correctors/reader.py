@@ -140,7 +140,7 @@ class Reader:
 
 
 def _cells(table: Floats, minimum: float) -> Iterator[tuple[int, int, float]]:
-    # Ten times quicker than `nonzero` on the table itself.
+    # Quicker than `nonzero` on the table itself.
     rows, columns = np.divmod(np.flatnonzero(table >= minimum), table.shape[1])
     return zip(rows.tolist(), columns.tolist(), table[rows, columns].tolist(), strict=True)
 

@@ -15,7 +15,7 @@ from gec_grpc.text.draft import Draft
 from gec_grpc.text.edits import Proposal, Remark
 from gec_grpc.text.sentences import Passage
 
-# An edit that the tagger finds less likely than this is never made at the default thresholds.
+# An edit that the tagger finds less likely than this is far below the shipped thresholds.
 _LONG_SHOT = 0.12
 # Another round pays only where an edit that was not taken came this close.
 _NEAR_MISS = 0.4
@@ -104,6 +104,7 @@ class Tagger:
 
     def _advance(self, item: Subject, draft: Draft) -> bool:
         """Apply what is sure enough to the draft, and say whether to read it again."""
+        # Long shots have no say, or asking for n-best lists could change the correction.
         weighed = (
             self.chooser.weighed(p)
             for p in item.report.proposals

@@ -14,7 +14,6 @@ from gec_grpc.pipeline.request import Policy
 _ENTRY = 1_100
 _FINDING = 450
 _SPAN = 130
-_HITS, _MISSES = map(metrics.SENTENCES.labels, ("hit", "miss"))
 
 
 class VerdictCache:
@@ -29,8 +28,8 @@ class VerdictCache:
     def get(self, tasks: Sequence[Task]) -> dict[Task, Verdict]:
         with self._lock:
             found = {task: entry[0] for task in tasks if (entry := self._entries.get(task))}
-        _HITS.inc(len(found))
-        _MISSES.inc(len(tasks) - len(found))
+        metrics.series(metrics.SENTENCES, "hit").inc(len(found))
+        metrics.series(metrics.SENTENCES, "miss").inc(len(tasks) - len(found))
         return found
 
     def put(self, task: Task, verdict: Verdict) -> None:

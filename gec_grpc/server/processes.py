@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection, wait
 
 from msgspec import structs
 
-from gec_grpc.config import Settings
+from gec_grpc.config import Settings, address_of
 from gec_grpc.errors import ConfigError, GecError
 from gec_grpc.server.logs import Ports, log_serving, set_up_logs
 from gec_grpc.server.monitoring import serve_monitoring
@@ -55,7 +55,7 @@ def _reserved(host: str, port: int) -> Iterator[int]:
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
         holder.bind(address)
     except OSError:
-        raise ConfigError(f"cannot listen on {host}:{port}; is it in use?") from None
+        raise ConfigError(f"cannot listen on {address_of(host, port)}; is it in use?") from None
     with holder:
         yield holder.getsockname()[1]
 

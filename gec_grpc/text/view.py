@@ -19,7 +19,7 @@ _SPECIAL = regex.compile(
     rf"\r\n|[^\S \n\t]|[^\p{{M}}\s]?\p{{M}}+|\p{{Cf}}|[{_HYPHENS}ʼ]"
     rf"|(?<=\p{{L}}[\p{{M}}\p{{Cf}}]*)[{APOSTROPHES[1:]}](?=\p{{Cf}}*\p{{L}})"
 )
-# Most text has nothing else, and this is ten times quicker to search for.
+# Most text has nothing else, and this is far quicker to search for.
 _MAY_BE_SPECIAL = re.compile(r"[^\n\t -_a-~\u0400-\u045fҐґ«»“”„–—…№]")
 
 

@@ -119,7 +119,7 @@ def _signs_of_real_word(word: str) -> dict[str, float]:
 
 
 def _unmix(word: str) -> str:
-    if word.isascii() or not _LATIN.search(word):
+    if not _LATIN.search(word):
         return word
     # One part of a compound may be all Latin, as in "IT-фахівець".
     parts = word.split("-")
